@@ -1,0 +1,37 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>mtool</groupId>
+    <artifactId>mtool-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>mtool-executor</artifactId>
+
+  <properties>
+    <main.class>mtool.executor.Main</main.class>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>mtool</groupId>
+      <artifactId>mtool-common</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.httpcomponents.client5</groupId>
+      <artifactId>httpclient5</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
+</project>
