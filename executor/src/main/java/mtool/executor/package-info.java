@@ -1,0 +1,5 @@
+/** Starts the executor and wires its lifecycle to the world. */
+@NullMarked
+package mtool.executor;
+
+import org.jspecify.annotations.NullMarked;

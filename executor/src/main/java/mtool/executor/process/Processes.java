@@ -1,0 +1,100 @@
+package mtool.executor.process;
+
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import mtool.common.Signals;
+
+/**
+ * Every process under the executor. Signals and endings are gathered and then dealt with in one
+ * {@link #sweep}, so that 200 tasks that stop together cost one reading of /proc.
+ */
+public final class Processes {
+  private static final long ORPHAN_PATIENCE = TimeUnit.MILLISECONDS.toNanos(200);
+
+  private final Spawner spawner = new Spawner();
+  private final Reaper reaper;
+  private final Map<Integer, Family> leaders = new HashMap<>();
+  private final Set<Family> ending = new LinkedHashSet<>();
+
+  /** Endings are handed to {@code loop}, whose thread must make every call on this object. */
+  public Processes(Executor loop) {
+    reaper = new Reaper(reaped -> loop.execute(() -> reaped(reaped)));
+  }
+
+  public Family spawn(Program program, Family.Listener listener) throws IOException {
+    Family family = new Family(spawner.spawn(program), listener);
+    leaders.put(family.leader, family);
+    reaper.childSpawned();
+    return family;
+  }
+
+  /** Takes effect at the next sweep. SIGKILL is repeated until the family is gone. */
+  public void signal(Family family, int signal) {
+    family.killed |= signal == Signals.KILL;
+    family.termDue |= signal == Signals.TERM;
+    ending.add(family);
+  }
+
+  /** Whether {@link #sweep} has anything to do or to wait for. */
+  public boolean needsSweep() {
+    return !ending.isEmpty();
+  }
+
+  /** Sends the signals that are due, and reports the families that are gone. */
+  public void sweep() {
+    Descendants descendants = descendants();
+    for (Family family : List.copyOf(ending)) {
+      List<Descendants.Member> members = descendants.trace(family.sessions);
+      if (family.termDue) {
+        family.termDue = false;
+        send(members, Signals.TERM);
+      }
+      if (family.killed) {
+        send(members, Signals.KILL);
+        // A process that forks and exits between our look and our signal stays in its group.
+        for (int session : family.sessions) {
+          Libc.KILL.call(-session, Signals.KILL);
+        }
+      }
+      if (family.leaderExited && members.isEmpty()) {
+        ending.remove(family);
+        family.listener.gone();
+      }
+    }
+  }
+
+  /** Kills every descendant, and waits a moment for them to die. */
+  public void killAll() {
+    long start = System.nanoTime();
+    while (reaper.hasChildren() && System.nanoTime() - start < ORPHAN_PATIENCE) {
+      send(Descendants.read().all(), Signals.KILL);
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(2));
+    }
+  }
+
+  private void reaped(Reaper.Reaped reaped) {
+    Family family = leaders.remove(reaped.pid());
+    if (family != null) {
+      family.leaderExited = true;
+      ending.add(family);
+      family.listener.exited(family, reaped.status(), reaped.usage());
+    }
+  }
+
+  private Descendants descendants() {
+    return reaper.hasChildren() ? Descendants.read() : Descendants.NONE;
+  }
+
+  private static void send(List<Descendants.Member> members, int signal) {
+    for (Descendants.Member member : members) {
+      Libc.KILL.call(member.pid(), signal);
+    }
+  }
+}
