@@ -169,6 +169,7 @@
               </goals>
               <configuration>
                 <outputFile>${project.build.directory}/program.jar</outputFile>
+                <createDependencyReducedPom>false</createDependencyReducedPom>
                 <filters>
                   <filter>
                     <artifact>*:*</artifact>
