@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.mesos.v1.Protos.CommandInfo;
 import org.apache.mesos.v1.Protos.Environment;
 
@@ -33,16 +34,29 @@ final class ExecutorProcess {
       command.getArgumentsList().stream().skip(1).forEach(arguments::add);
     }
     ProcessBuilder builder =
-        new ProcessBuilder(arguments)
-            .directory(container.directory.toFile())
-            .redirectInput(new File("/dev/null"))
+        inSandbox(container.directory, arguments)
             .redirectOutput(
                 ProcessBuilder.Redirect.appendTo(container.directory.resolve("stdout").toFile()))
             .redirectError(
                 ProcessBuilder.Redirect.appendTo(container.directory.resolve("stderr").toFile()));
-    builder.environment().clear();
+
     builder.environment().putAll(environment(machine, container));
     return builder.start();
+  }
+
+  /**
+   * Through a shell, so that the program is looked for in the agent's plain PATH and not in ours.
+   */
+  static ProcessBuilder inSandbox(Path sandbox, List<String> command) {
+    ProcessBuilder builder =
+        new ProcessBuilder(
+            Stream.concat(Stream.of("/bin/sh", "-c", "exec \"$@\"", "sh"), command.stream())
+                .toList());
+    builder.environment().clear();
+    builder
+        .environment()
+        .put("PATH", "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin");
+    return builder.directory(sandbox.toFile()).redirectInput(new File("/dev/null"));
   }
 
   /** With no isolation, the one mark of a container's processes is the environment they inherit. */
@@ -73,7 +87,7 @@ final class ExecutorProcess {
 
   private static Map<String, String> environment(Machine machine, Container container) {
     Map<String, String> env = new HashMap<>();
-    env.put("PATH", "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin");
+
     env.put("LIBPROCESS_IP", "127.0.0.1");
     env.put("LIBPROCESS_PORT", "0");
     env.put("MESOS_AGENT_ENDPOINT", "127.0.0.1:" + machine.agentPort);

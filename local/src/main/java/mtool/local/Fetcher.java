@@ -78,7 +78,7 @@ final class Fetcher {
   private static void run(Path sandbox, String... command)
       throws IOException, InterruptedException {
     Process process =
-        new ProcessBuilder(command).directory(sandbox.toFile()).redirectErrorStream(true).start();
+        ExecutorProcess.inSandbox(sandbox, List.of(command)).redirectErrorStream(true).start();
     String output = new String(process.getInputStream().readAllBytes(), UTF_8);
     if (process.waitFor() != 0) {
       throw new IOException(

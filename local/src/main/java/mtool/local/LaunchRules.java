@@ -34,7 +34,7 @@ final class LaunchRules {
             + " is expected";
       } else if (groupExecutor == null && task.hasCommand() == task.hasExecutor()) {
         return "Task should have at least one (but not both) of CommandInfo or ExecutorInfo"
-                   + " present";
+            + " present";
       } else if (task.getResourcesCount() == 0) {
         return "Task uses no resources";
       }
