@@ -12,7 +12,9 @@ final class Format {
   public static void main(String[] args) throws IOException, InterruptedException {
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     List<String> command =
-        new ArrayList<>(List.of(java, "-XX:TieredStopAtLevel=1", "-jar", args[0]));
+        new ArrayList<>(
+            List.of(
+                java, "-XX:TieredStopAtLevel=1", "-jar", args[0], "--skip-reflowing-long-strings"));
     command.addAll(
         args[1].equals("fix")
             ? List.of("--replace")

@@ -1,0 +1,54 @@
+package mtool.cli;
+
+import java.io.Console;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.nio.file.Path;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import mtool.cli.command.Cli;
+import mtool.cli.command.Context;
+import mtool.cli.term.Channel;
+import mtool.cli.term.Terminal;
+
+/** The entry point of {@code mtool}. */
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", "off");
+    System.setProperty("picocli.disable.closures", "true");
+    Terminal terminal =
+        new Terminal(
+            new FileOutputStream(FileDescriptor.out),
+            new FileOutputStream(FileDescriptor.err),
+            terminals(),
+            System.getenv());
+    String home = System.getProperty("mtool.home");
+    System.exit(
+        Cli.run(
+            List.of(arguments),
+            new Context(terminal, System.getenv(), home == null ? null : Path.of(home))));
+  }
+
+  /**
+   * The launcher can ask about each descriptor. Java can ask only about stdin and stdout at once.
+   */
+  @SuppressWarnings("SystemConsoleNull") // It was never null in Java 22 to 24, but is again in 25.
+  private static Set<Channel> terminals() {
+    String told = System.getProperty("mtool.terminals");
+    if (told == null) {
+      Console console = System.console();
+      told = console != null && console.isTerminal() ? "12" : "";
+    }
+    Set<Channel> terminals = EnumSet.noneOf(Channel.class);
+    if (told.contains("1")) {
+      terminals.add(Channel.OUT);
+    }
+    if (told.contains("2")) {
+      terminals.add(Channel.ERR);
+    }
+    return terminals;
+  }
+}

@@ -1,0 +1,160 @@
+package mtool.cli.cluster;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import mtool.cli.net.Json;
+import mtool.cli.net.Request;
+import mtool.cli.net.Server;
+import org.jspecify.annotations.Nullable;
+
+/** The leading master's read-only endpoints. Filters are applied again: old masters ignore them. */
+public final class Master {
+  /** As good as no limit. Pages would each make the master sort every task, and could skip some. */
+  private static final int ALL = 1_000_000_000;
+
+  private static final Set<String> UNUSED_AGENT_FIELDS =
+      Set.of(
+          "reserved_resources_full",
+          "unreserved_resources_full",
+          "used_resources_full",
+          "offered_resources_full");
+
+  /** Narrows a list of tasks. An empty text means any. */
+  public record Query(String taskId, String frameworkId, int limit) {
+    public static Query all(String frameworkId) {
+      return new Query("", frameworkId, ALL);
+    }
+
+    public static Query byId(String taskId, String frameworkId) {
+      return new Query(taskId, frameworkId, ALL);
+    }
+  }
+
+  public final Server server;
+
+  Master(Server server) {
+    this.server = server;
+  }
+
+  /** Streams tasks, newest first, into a collector. A reply that is cut off starts a fresh one. */
+  public <C extends Consumer<Task>> C tasks(Query query, Supplier<C> collector) {
+    Request request = Request.get("/tasks");
+    request = query.taskId().isEmpty() ? request : request.with("task_id", query.taskId());
+    request =
+        query.frameworkId().isEmpty() ? request : request.with("framework_id", query.frameworkId());
+    return server.sendEitherSpelling(
+        request.with("limit", query.limit()),
+        reply -> {
+          C fresh = collector.get();
+          Json.of(reply)
+              .each(
+                  "tasks",
+                  json -> {
+                    Task task = Task.of(json);
+                    if ((query.taskId().isEmpty() || query.taskId().equals(task.id()))
+                        && (query.frameworkId().isEmpty()
+                            || query.frameworkId().equals(task.frameworkId()))) {
+                      fresh.accept(task);
+                    }
+                  });
+          return fresh;
+        });
+  }
+
+  public List<Task> tasks(Query query, Predicate<Task> wanted) {
+    record Keeper(List<Task> kept, Predicate<Task> wanted) implements Consumer<Task> {
+      @Override
+      public void accept(Task task) {
+        if (wanted.test(task)) {
+          kept.add(task);
+        }
+      }
+    }
+    return tasks(query, () -> new Keeper(new ArrayList<>(), wanted)).kept();
+  }
+
+  public List<AgentEntry> agents() {
+    return agents(Request.get("/slaves"));
+  }
+
+  private List<AgentEntry> agents(Request request) {
+    return server.send(
+        request,
+        reply -> {
+          List<AgentEntry> agents = new ArrayList<>();
+          Json json = Json.of(reply);
+          json.fields(
+              name -> {
+                if (name.equals("slaves") || name.equals("recovered_slaves")) {
+                  json.elements(
+                      _ ->
+                          agents.add(
+                              AgentEntry.of(
+                                  json.tree(UNUSED_AGENT_FIELDS),
+                                  name.equals("recovered_slaves"))));
+                }
+              });
+          return agents;
+        });
+  }
+
+  public @Nullable AgentEntry agent(String id) {
+    for (AgentEntry agent : agents(Request.get("/slaves").with("slave_id", id))) {
+      if (agent.id().equals(id)) {
+        return agent;
+      }
+    }
+    return null;
+  }
+
+  /** One framework, or with an empty id all of them. */
+  public List<FrameworkEntry> frameworks(String id) {
+    Request request = Request.get("/frameworks");
+    return server.send(
+        id.isEmpty() ? request : request.with("framework_id", id),
+        reply -> {
+          List<FrameworkEntry> frameworks = new ArrayList<>();
+          Json json = Json.of(reply);
+          json.fields(
+              name -> {
+                if (name.equals("frameworks") || name.equals("completed_frameworks")) {
+                  json.elements(
+                      _ ->
+                          frameworks.add(
+                              FrameworkEntry.read(json, name.equals("completed_frameworks"))));
+                }
+              });
+          frameworks.removeIf(framework -> !id.isEmpty() && !framework.id().equals(id));
+          return frameworks;
+        });
+  }
+
+  /** The leader's own metrics, under {@code master/}. A standby would answer with its own. */
+  public Map<String, Double> metrics() {
+    tasks(new Query("", "", 0), _ -> false);
+    return server.send(
+        Request.get("/metrics/snapshot"),
+        reply -> {
+          Map<String, Double> metrics = new LinkedHashMap<>();
+          Json json = Json.of(reply);
+          json.fields(
+              name -> {
+                if (name.startsWith("master/") && name.lastIndexOf('/') == "master".length()) {
+                  metrics.put(name.substring("master/".length()), json.tree().asDouble());
+                }
+              });
+          return metrics;
+        });
+  }
+
+  public String version() {
+    return server.send(
+        Request.get("/version"), reply -> Json.of(reply).tree().path("version").asText());
+  }
+}

@@ -1,0 +1,47 @@
+package mtool.cli.command;
+
+import java.time.Duration;
+import java.util.List;
+import mtool.common.Durations;
+import picocli.CommandLine;
+
+/** The list of commands. Only the chosen one is built, since each costs start-up time. */
+public final class Commands {
+  public static final List<String> NAMES = List.of("logs", "ps", "run", "local", "demo");
+
+  private Commands() {}
+
+  /** The parser of one command, named in {@link #NAMES}. */
+  public static CommandLine parser(String name) {
+    CommandLine parser = new CommandLine(create(name));
+    parser
+        .setCommandName("mtool " + name)
+        .setExpandAtFiles(false)
+        .setOverwrittenOptionsAllowed(true)
+        .setUsageHelpWidth(100)
+        .setUsageHelpLongOptionsMaxWidth(28);
+    parser.getCommandSpec().usageMessage().sortOptions(false).abbreviateSynopsis(true);
+    // What follows the program's name is the program's, with or without "--".
+    parser.setStopAtPositional(name.equals("run"));
+    return parser.registerConverter(
+        Duration.class,
+        text -> {
+          try {
+            return Durations.parse(text);
+          } catch (IllegalArgumentException e) {
+            throw new CommandLine.TypeConversionException(e.getMessage());
+          }
+        });
+  }
+
+  private static Subcommand create(String name) {
+    return switch (name) {
+      case "logs" -> new LogsCommand();
+      case "ps" -> new PsCommand();
+      case "run" -> new RunCommand();
+      case "local" -> new LocalCommand();
+      case "demo" -> new DemoCommand();
+      default -> throw new IllegalArgumentException(name);
+    };
+  }
+}

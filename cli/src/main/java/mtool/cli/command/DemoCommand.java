@@ -1,0 +1,89 @@
+package mtool.cli.command;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import mtool.cli.failure.Exit;
+import mtool.cli.failure.Failure;
+import mtool.cli.term.Channel;
+import mtool.cli.term.Colour;
+import mtool.cli.term.Terminal;
+import mtool.cli.term.Text;
+import mtool.local.LocalCluster;
+import picocli.CommandLine.Command;
+
+@Command(description = "Take a short tour on a stand-in cluster, and leave nothing behind.")
+final class DemoCommand extends Subcommand {
+  @Override
+  int run(Context outer) {
+    Terminal terminal = outer.terminal();
+    String executor = outer.executor().toString();
+    try (LocalCluster cluster = LocalCommand.start(outer, 0, null)) {
+      // None of the user's own settings, credentials or runs.
+      Context context =
+          new Context(terminal, Map.of("HOME", cluster.workDir().toString()), outer.home())
+              .with("MESOS_MASTER", cluster.address());
+      say(
+          terminal,
+          "A stand-in cluster, as 'mtool local' starts one.",
+          "export MESOS_MASTER=" + cluster.address());
+      step(
+          context,
+          "Run a task under our executor.",
+          0,
+          "run",
+          "--executor",
+          executor,
+          "--name",
+          "hello",
+          "--",
+          "echo",
+          "héllo from Mesos");
+      step(
+          context,
+          "And one that fails. 'run' exits with the task's code.",
+          7,
+          "run",
+          "--executor",
+          executor,
+          "--name",
+          "report",
+          "--",
+          "sh",
+          "-c",
+          "echo hi; echo oops >&2; exit 7");
+      step(context, "Both are over, and so are their frameworks.", 0, "ps", "-a");
+      step(context, "Their output can still be read.", 0, "logs", "report");
+    }
+    terminal.println(
+        "\nTo repeat this yourself, start 'mtool local'. For a real cluster, set MESOS_MASTER.");
+    return 0;
+  }
+
+  private static void step(Context context, String comment, int expected, String... arguments) {
+    say(
+        context.terminal(),
+        comment,
+        "mtool " + Arrays.stream(arguments).map(Text::shellWord).collect(Collectors.joining(" ")));
+    int code = Cli.run(List.of(arguments), context);
+    if (code != expected) {
+      throw new Failure(
+          Exit.OTHER,
+          "that should have exited with "
+              + expected
+              + ", not "
+              + code
+              + ". Repeat it against 'mtool local' with --debug.");
+    }
+  }
+
+  private static void say(Terminal terminal, String comment, String command) {
+    terminal.println(
+        "\n"
+            + terminal.paint(Channel.OUT, Colour.DIM, "# " + comment)
+            + "\n"
+            + terminal.paint(Channel.OUT, Colour.BOLD, "$ " + command));
+    terminal.flush();
+  }
+}

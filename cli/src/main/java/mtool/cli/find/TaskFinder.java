@@ -1,0 +1,68 @@
+package mtool.cli.find;
+
+import mtool.cli.cluster.Cluster;
+import mtool.cli.cluster.Master;
+import mtool.cli.failure.Exit;
+import mtool.cli.failure.Failure;
+import mtool.cli.net.Credentials;
+
+/**
+ * Looks for a task in the cheapest place first: by id, then in the whole list, then on its agent.
+ */
+public final class TaskFinder {
+  private final Cluster cluster;
+  private final TaskFilter filter;
+
+  public TaskFinder(Cluster cluster, TaskFilter filter) {
+    this.cluster = cluster;
+    this.filter = filter;
+  }
+
+  /** Returns at least one task. */
+  public Matches find(String typed) {
+    Matches matches = search(typed);
+    if (matches.isEmpty()) {
+      throw notFound(typed);
+    }
+    return matches;
+  }
+
+  public Matches search(String typed) {
+    TaskPattern pattern = new TaskPattern(typed);
+    Matches matches =
+        cluster.master.tasks(
+            Master.Query.byId(typed, filter.frameworkId()), () -> new Matches(pattern, filter));
+    if (matches.isEmpty()) {
+      matches =
+          cluster.master.tasks(
+              Master.Query.all(filter.frameworkId()), () -> new Matches(pattern, filter));
+    }
+    if (matches.isEmpty()) {
+      for (String agent : filter.agentIds()) {
+        cluster
+            .agent(agent)
+            .tasks(task -> pattern.fit(task) != TaskPattern.Fit.NONE)
+            .forEach(matches);
+      }
+    }
+    matches.refuseIfAmbiguous();
+    return matches;
+  }
+
+  public Failure notFound(String typed) {
+    Credentials credentials = cluster.master.server.credentials();
+    return new Failure(
+        Exit.NO_TASK,
+        "no task matches '"
+            + typed
+            + "'"
+            + (filter.narrows() ? " under those filters" : "")
+            + ". 'mtool ps -a' lists tasks"
+            + (filter.agentIds().isEmpty()
+                ? ", and --agent finds one that the master has forgotten."
+                : ".")
+            + (credentials == null
+                ? ""
+                : " Mesos hides the tasks that " + credentials + " has no permission to see."));
+  }
+}

@@ -1,0 +1,18 @@
+package mtool.cli.logs;
+
+/** Takes a log's bytes in order. */
+interface ByteSink {
+  /**
+   * Takes the next bytes.
+   *
+   * @param generation which file they are from: 0 was the live one when the log was opened, and
+   *     each rotation or truncation adds one
+   */
+  void accept(int generation, long offset, byte[] bytes, int from, int to);
+
+  /** A poll found nothing new. */
+  default void idle() {}
+
+  /** No more bytes will come. */
+  default void end() {}
+}

@@ -1,0 +1,167 @@
+package mtool.cli.logs;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import mtool.cli.cluster.Task;
+import mtool.cli.failure.Exit;
+import mtool.cli.failure.Failure;
+import mtool.cli.sandbox.Missing;
+import org.jspecify.annotations.Nullable;
+
+/** Follows the logs of one task, on threads of its own, until it is told of the task's end. */
+public final class Follower {
+  private static final Duration RETRY = Duration.ofMillis(500);
+
+  /** How long the last bytes of an ended task are waited for, if its agent is away. */
+  private static final Duration LAST_BYTES = Duration.ofSeconds(20);
+
+  private final LogOpener opener;
+  private final CountDownLatch started = new CountDownLatch(1);
+  private final CountDownLatch ended = new CountDownLatch(1);
+  private final AtomicBoolean troubled = new AtomicBoolean();
+  private final CompletableFuture<Boolean> done = new CompletableFuture<>();
+  private volatile Task task;
+  private volatile long endedAt;
+
+  /** Starts following. {@code opened} is null unless the task's backlog has been dealt with. */
+  Follower(LogOpener opener, Task task, boolean fromStart, @Nullable List<LogStream> opened) {
+    this.opener = opener;
+    this.task = task;
+    update(task);
+    spawn(
+        () -> {
+          follow(opened != null ? opened : open(fromStart || task.statuses().isEmpty()));
+          done.complete(true);
+        });
+  }
+
+  /** Follows a task from its first byte. */
+  public static Follower of(LogOpener opener, Task task) {
+    return new Follower(opener, task, true, null);
+  }
+
+  public Task task() {
+    return task;
+  }
+
+  public void update(Task latest) {
+    task = latest;
+    if (latest.isTerminal()) {
+      end();
+    } else if (!latest.state().equals("TASK_STAGING")) {
+      started.countDown();
+    }
+  }
+
+  /** Prints the last bytes and stops, whatever the task's state. */
+  public void end() {
+    if (!isEnding()) {
+      endedAt = System.nanoTime();
+      ended.countDown();
+      started.countDown();
+    }
+  }
+
+  boolean isEnding() {
+    return ended.getCount() == 0;
+  }
+
+  /** Whether the last byte is printed. It throws what must stop the command: a closed pipe, say. */
+  public boolean isDone() {
+    if (done.isCompletedExceptionally()) {
+      throw done.exceptionNow() instanceof RuntimeException unchecked
+          ? unchecked
+          : new IllegalStateException(done.exceptionNow());
+    }
+    return done.isDone();
+  }
+
+  /** Runs something on the follower's thread when {@link #isDone} has news. */
+  public void whenDone(Runnable action) {
+    var _ = done.whenComplete((_, _) -> action.run());
+  }
+
+  private List<LogStream> open(boolean fromStart) throws InterruptedException {
+    started.await();
+    List<LogStream> streams = new ArrayList<>();
+    persist(() -> streams.addAll(opener.open(task, fromStart ? null : opener.options.lines())));
+    return streams;
+  }
+
+  private void follow(List<LogStream> streams) throws InterruptedException {
+    CountDownLatch finished = new CountDownLatch(streams.size());
+    // Side by side, but stderr's backlog waits for stdout's, as it does without following.
+    for (LogStream stream : streams) {
+      boolean readable = persist(stream::backlog);
+      spawn(
+          () -> {
+            if (readable && persist(() -> pollToTheEnd(stream))) {
+              persist(stream::finish);
+            }
+            finished.countDown();
+          });
+    }
+    finished.await();
+  }
+
+  private void pollToTheEnd(LogStream stream) throws InterruptedException {
+    while (!isEnding()) {
+      Duration pause = stream.poll();
+      if (troubled.getAndSet(false)) {
+        opener.terminal.remark(task.id() + ": reading again");
+      }
+      var _ = ended.await(pause.toNanos(), TimeUnit.NANOSECONDS);
+    }
+  }
+
+  private interface Work {
+    void run() throws InterruptedException;
+  }
+
+  /** Tries until it works. Returns false, with the failure reported, if it never will. */
+  private boolean persist(Work work) throws InterruptedException {
+    for (int failures = 1; ; failures++) {
+      boolean wasEnding = isEnding();
+      // A restarting agent says 404 for files that exist, so that is believed only from one that is
+      // up.
+      boolean agentWasUp = wasEnding && failures > 1 && opener.isAgentUp(task);
+      try {
+        work.run();
+        return true;
+      } catch (Failure failure) {
+        if (failure.exit == Exit.USAGE) {
+          throw failure;
+        }
+        boolean passing = failure instanceof Missing || failure.exit == Exit.UNREACHABLE;
+        boolean reallyMissing = agentWasUp && failure instanceof Missing;
+        if (!passing
+            || reallyMissing
+            || (wasEnding && System.nanoTime() - endedAt > LAST_BYTES.toNanos())) {
+          opener.report(task.id(), failure);
+          return false;
+        }
+        if (failures > 1 && !troubled.getAndSet(true)) {
+          opener.terminal.remark(
+              task.id() + ": " + failure.getMessage().replaceFirst("\\.$", "") + "; trying again");
+        }
+        Thread.sleep(RETRY.multipliedBy(Math.min(failures, 4)));
+      }
+    }
+  }
+
+  private void spawn(Work work) {
+    Thread.startVirtualThread(
+        () -> {
+          try {
+            work.run();
+          } catch (InterruptedException | RuntimeException | Error e) {
+            done.completeExceptionally(e);
+          }
+        });
+  }
+}

@@ -1,0 +1,13 @@
+package mtool.cli.logs;
+
+/**
+ * A line with its newline, if it has one.
+ *
+ * @param millis when it was written, or 0 if that is not known
+ */
+@SuppressWarnings("ArrayRecordComponent")
+record Line(Source source, byte[] bytes, long millis) {
+  boolean isWhole() {
+    return bytes.length > 0 && bytes[bytes.length - 1] == '\n';
+  }
+}

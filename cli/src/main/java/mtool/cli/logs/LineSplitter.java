@@ -1,0 +1,96 @@
+package mtool.cli.logs;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import mtool.cli.sandbox.RemotePath;
+
+/** Cuts a log into lines, stamps them, and passes on those that are wanted. */
+final class LineSplitter implements ByteSink {
+  /** A longer line is split, so that memory stays bounded. */
+  static final int LONGEST = 1 << 20;
+
+  private final Source source;
+  private final LineFilter filter;
+  private final LineTimes times;
+  private final boolean partialLines;
+  private final MesosLines mesos = new MesosLines();
+  private ByteArrayOutputStream partial = new ByteArrayOutputStream();
+  private List<Line> batch = new ArrayList<>();
+  private Consumer<List<Line>> consumer;
+  private long millis;
+
+  /** With {@code partialLines}, an unfinished line is passed on when the log falls silent. */
+  LineSplitter(
+      Source source,
+      LineFilter filter,
+      LineTimes times,
+      boolean partialLines,
+      Consumer<List<Line>> consumer) {
+    this.source = source;
+    this.filter = filter;
+    this.times = times;
+    this.partialLines = partialLines;
+    this.consumer = consumer;
+  }
+
+  void sendTo(Consumer<List<Line>> next) {
+    consumer = next;
+  }
+
+  @Override
+  public void accept(int generation, long offset, byte[] bytes, int from, int to) {
+    for (int start = from, end = from; start < to; start = end) {
+      if (partial.size() == 0) {
+        millis = times.at(generation, offset + start - from);
+      }
+      int limit = Math.min(to, start + LONGEST - partial.size());
+      do {
+        end++;
+      } while (end < limit && bytes[end - 1] != '\n');
+      partial.write(bytes, start, end - start);
+      if (bytes[end - 1] == '\n' || partial.size() == LONGEST) {
+        finishLine();
+      }
+    }
+    passOn();
+  }
+
+  @Override
+  public void idle() {
+    if (partialLines) {
+      end();
+    }
+  }
+
+  @Override
+  public void end() {
+    finishLine();
+    passOn();
+  }
+
+  private void finishLine() {
+    byte[] line = partial.toByteArray();
+    partial.reset();
+    if (line.length > RemotePath.CHUNK) {
+      partial = new ByteArrayOutputStream();
+    }
+    if (filter.withoutMesos()) {
+      line = Arrays.copyOf(line, mesos.ownLength(new String(line, ISO_8859_1)));
+    }
+    if (line.length > 0 && filter.greps(line)) {
+      batch.add(new Line(source, line, millis));
+    }
+  }
+
+  private void passOn() {
+    if (!batch.isEmpty()) {
+      consumer.accept(batch);
+      batch = new ArrayList<>();
+    }
+  }
+}

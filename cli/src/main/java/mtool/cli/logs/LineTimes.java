@@ -1,0 +1,9 @@
+package mtool.cli.logs;
+
+/** When the bytes of one log were written. */
+interface LineTimes {
+  LineTimes UNKNOWN = (_, _) -> 0;
+
+  /** Milliseconds since 1970, or 0 if that is not known. Calls come in the log's order. */
+  long at(int generation, long offset);
+}

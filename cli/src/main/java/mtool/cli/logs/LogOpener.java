@@ -1,0 +1,141 @@
+package mtool.cli.logs;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import mtool.cli.cluster.Cluster;
+import mtool.cli.cluster.Task;
+import mtool.cli.failure.Background;
+import mtool.cli.failure.Failure;
+import mtool.cli.sandbox.SandboxLocator;
+import mtool.cli.term.Channel;
+import mtool.cli.term.Colour;
+import mtool.cli.term.Terminal;
+import mtool.cli.term.Text;
+import org.jspecify.annotations.Nullable;
+
+/** Opens a task's logs: finds the files, works out where to start, and picks how to print. */
+public final class LogOpener {
+  final Terminal terminal;
+  final LogOptions options;
+  final LinePrinter printer;
+
+  private final Cluster cluster;
+  private final SandboxLocator locator;
+  private volatile boolean prefixed;
+  private volatile @Nullable Failure firstFailure;
+
+  /** With {@code prefixed}, each line is printed behind its task's id. */
+  public LogOpener(Cluster cluster, Terminal terminal, LogOptions options, boolean prefixed) {
+    this.cluster = cluster;
+    this.terminal = terminal;
+    this.options = options;
+    this.prefixed = prefixed;
+    this.printer = new LinePrinter(terminal, options);
+    this.locator = new SandboxLocator(cluster, terminal, options.follow());
+  }
+
+  /** The exit code of the first failure that was reported, or 0. */
+  public int exitCode() {
+    Failure failure = firstFailure;
+    return failure == null ? 0 : failure.exit.code;
+  }
+
+  /** From now on, tasks that are opened get a prefix. */
+  void usePrefixes() {
+    prefixed = true;
+  }
+
+  boolean isAgentUp(Task task) {
+    try {
+      cluster.agent(task.agentId()).stateSince(System.nanoTime());
+      return true;
+    } catch (Failure _) {
+      return false;
+    }
+  }
+
+  /** Names a failure of one task, so that the others can go on. */
+  synchronized void report(String taskId, Failure failure) {
+    terminal.remark(
+        failure.getMessage().contains(taskId)
+            ? failure.getMessage()
+            : taskId + ": " + failure.getMessage());
+    if (firstFailure == null) {
+      firstFailure = failure;
+    }
+  }
+
+  List<LogStream> open(Task task) {
+    return open(task, options.lines());
+  }
+
+  List<LogStream> open(Task task, @Nullable Long lines) {
+    String file = options.file();
+    List<Snapshot> logs =
+        locator.in(
+            task,
+            sandbox ->
+                file != null
+                    ? List.of(Snapshot.ofFile(sandbox, file))
+                    : Snapshot.ofStreams(
+                        sandbox, options.streams(), missing -> report(task.id(), missing)));
+    List<Background<LogStream>> opening = new ArrayList<>();
+    for (Snapshot log : logs) {
+      Channel channel =
+          file == null && options.streams().size() > 1 && log.name().equals("stderr")
+              ? Channel.ERR
+              : Channel.OUT;
+      String prefix =
+          prefixed
+              ? terminal.paint(channel, Colour.of(task.id()), Text.safe(task.id()) + " |") + " "
+              : "";
+      opening.add(
+          Background.start(
+              () ->
+                  open(
+                      log,
+                      new Source(
+                          task.id(),
+                          task.name(),
+                          file != null ? file : log.name(),
+                          prefix,
+                          channel),
+                      lines)));
+    }
+    List<LogStream> streams = new ArrayList<>();
+    for (Background<LogStream> stream : opening) {
+      streams.add(stream.get());
+    }
+    return streams;
+  }
+
+  LogStream open(Snapshot log, Source source, @Nullable Long lines) {
+    Consumer<String> remark =
+        text -> terminal.remark(source.task().isEmpty() ? text : source.task() + ": " + text);
+    if (lines == null && log.related.stream().anyMatch(entry -> entry.name().endsWith(".gz"))) {
+      remark.accept(
+          "older parts of "
+              + log.name()
+              + " are compressed and are left out; 'mtool cp' fetches them");
+    }
+    Position end = log.end();
+    Position start =
+        lines == null
+            ? log.start()
+            : Tail.lastLines(log, log.start(), end, lines, options.filter());
+    return new LogStream(log, start, end, sink(source, LineTimes.UNKNOWN), remark);
+  }
+
+  private ByteSink sink(Source source, LineTimes times) {
+    boolean bare = source.prefix().isEmpty() && !options.json() && !options.needsTimes();
+    if (!bare || !options.filter().passesAll()) {
+      return new LineSplitter(
+          source, options.filter(), times, bare && options.filter().grep() == null, printer);
+    }
+    return (_, _, bytes, from, to) -> {
+      terminal.write(source.channel(), bytes, from, to);
+      terminal.flush();
+    };
+  }
+}

@@ -1,0 +1,34 @@
+package mtool.cli.logs;
+
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What to print of a log, and how.
+ *
+ * @param streams stdout, stderr or both; ignored if there is a {@code file}
+ * @param lines how many of the last lines, or null for all
+ */
+public record LogOptions(
+    List<String> streams,
+    @Nullable String file,
+    @Nullable Long lines,
+    LineFilter filter,
+    boolean json,
+    boolean follow,
+    boolean timestamps,
+    @Nullable Instant since,
+    @Nullable Instant until) {
+  public static final List<String> BOTH = List.of("stdout", "stderr");
+
+  /** All of a task's output as it comes, and nothing of Mesos's. */
+  public static LogOptions ofRun() {
+    return new LogOptions(
+        BOTH, null, null, new LineFilter(null, true), false, true, false, null, null);
+  }
+
+  boolean needsTimes() {
+    return timestamps || since != null || until != null;
+  }
+}

@@ -1,0 +1,11 @@
+package mtool.cli.logs;
+
+import mtool.cli.term.Channel;
+
+/**
+ * Where lines come from, and where they go.
+ *
+ * @param task empty for a daemon's log
+ * @param prefix what stands before each line; empty for a single task
+ */
+public record Source(String task, String name, String file, String prefix, Channel channel) {}

@@ -1,0 +1,216 @@
+package mtool.cli.net;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.net.UnknownHostException;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.UnaryOperator;
+import java.util.zip.GZIPInputStream;
+import javax.net.ssl.SSLContext;
+import mtool.cli.failure.Exit;
+import mtool.cli.failure.Failure;
+import mtool.common.Tls;
+import org.apache.hc.client5.http.DnsResolver;
+import org.apache.hc.client5.http.classic.methods.HttpUriRequestBase;
+import org.apache.hc.client5.http.config.ConnectionConfig;
+import org.apache.hc.client5.http.config.RequestConfig;
+import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
+import org.apache.hc.client5.http.impl.classic.HttpClients;
+import org.apache.hc.client5.http.impl.io.DefaultHttpClientConnectionOperator;
+import org.apache.hc.client5.http.impl.io.ManagedHttpClientConnectionFactory;
+import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManager;
+import org.apache.hc.client5.http.ssl.DefaultClientTlsStrategy;
+import org.apache.hc.client5.http.ssl.HostnameVerificationPolicy;
+import org.apache.hc.client5.http.ssl.NoopHostnameVerifier;
+import org.apache.hc.client5.http.ssl.TlsSocketStrategy;
+import org.apache.hc.core5.http.ClassicHttpResponse;
+import org.apache.hc.core5.http.HttpHost;
+import org.apache.hc.core5.http.config.Http1Config;
+import org.apache.hc.core5.http.io.SocketConfig;
+import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
+import org.apache.hc.core5.io.CloseMode;
+import org.apache.hc.core5.pool.PoolConcurrencyPolicy;
+import org.apache.hc.core5.pool.PoolReusePolicy;
+import org.apache.hc.core5.util.TimeValue;
+import org.apache.hc.core5.util.Timeout;
+import org.jspecify.annotations.Nullable;
+
+/** Kept-alive connections. It follows no redirect and repeats nothing: {@link Server} decides. */
+public final class Http implements AutoCloseable {
+  /** The most connections to one server. */
+  public static final int CONNECTIONS = 24;
+
+  private static final Duration CONNECT = Duration.ofSeconds(5);
+  private static final Duration RESOLVE = Duration.ofSeconds(3);
+
+  private final Transport transport;
+  private final CloseableHttpClient client;
+  private @Nullable TlsSocketStrategy tls;
+
+  public Http(Transport transport) {
+    this.transport = transport;
+    URI proxy = transport.proxy();
+    boolean socks = proxy != null && proxy.getScheme().startsWith("socks");
+    PoolingHttpClientConnectionManager pool =
+        new PoolingHttpClientConnectionManager(
+            new DefaultHttpClientConnectionOperator(
+                null, new Resolver(socks), scheme -> scheme.equals("https") ? tls() : null),
+            PoolConcurrencyPolicy.STRICT,
+            PoolReusePolicy.LIFO,
+            TimeValue.NEG_ONE_MILLISECOND,
+            new ManagedHttpClientConnectionFactory(
+                Http1Config.custom().setMaxLineLength(1 << 16).setMaxHeaderCount(200).build(),
+                null,
+                null));
+    pool.setDefaultMaxPerRoute(CONNECTIONS);
+    pool.setMaxTotal(1000);
+    pool.setDefaultConnectionConfig(
+        ConnectionConfig.custom()
+            .setConnectTimeout(Timeout.of(Collections.min(List.of(CONNECT, transport.timeout()))))
+            .setSocketTimeout(Timeout.of(transport.timeout()))
+            .build());
+    pool.setDefaultSocketConfig(
+        SocketConfig.custom()
+            .setSoTimeout(Timeout.of(transport.timeout()))
+            .setSocksProxyAddress(
+                proxy != null && socks
+                    ? new InetSocketAddress(proxy.getHost(), proxy.getPort())
+                    : null)
+            .build());
+    client =
+        HttpClients.custom()
+            .setConnectionManager(pool)
+            .setUserAgent("mtool")
+            .setProxy(
+                proxy != null && !socks ? new HttpHost(proxy.getHost(), proxy.getPort()) : null)
+            .setDefaultAuthSchemeRegistry(_ -> null)
+            .disableRedirectHandling()
+            .disableAutomaticRetries()
+            .disableCookieManagement()
+            .disableAuthCaching()
+            .disableConnectionState()
+            .disableContentCompression()
+            .build();
+  }
+
+  Transport transport() {
+    return transport;
+  }
+
+  <T> T send(URI uri, Request request, @Nullable Credentials credentials, Reply.Reader<T> reader)
+      throws IOException {
+    HttpUriRequestBase http = new HttpUriRequestBase(request.body() == null ? "GET" : "POST", uri);
+    http.setConfig(
+        RequestConfig.custom()
+            .setAuthenticationEnabled(false)
+            .setProtocolUpgradeEnabled(false)
+            .setResponseTimeout(
+                Timeout.of(Objects.requireNonNullElse(request.silence(), transport.timeout())))
+            .build());
+    http.setHeader("Accept-Encoding", "gzip");
+    request.headers().forEach(http::setHeader);
+    if (credentials != null) {
+      http.setHeader("Authorization", credentials.header);
+    }
+    if (request.body() != null) {
+      http.setEntity(new ByteArrayEntity(request.body(), null));
+    }
+    boolean reusable = false;
+    try {
+      ClassicHttpResponse response = client.executeOpen(null, http, null);
+      UnaryOperator<String> headers =
+          name -> response.containsHeader(name) ? response.getFirstHeader(name).getValue() : "";
+      InputStream raw =
+          response.getEntity() == null
+              ? InputStream.nullInputStream()
+              : response.getEntity().getContent();
+      T result =
+          reader.read(
+              new Reply(
+                  response.getCode(),
+                  headers,
+                  headers.apply("Content-Encoding").equals("gzip")
+                      ? new GZIPInputStream(raw, 1 << 13)
+                      : raw));
+      // Reaching the end hands the connection back. Closing would read on, however long the reply.
+      reusable = raw.readNBytes(64).length < 64;
+      return result;
+    } finally {
+      if (!reusable) {
+        http.cancel();
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    client.close(CloseMode.IMMEDIATE);
+  }
+
+  /** Made on first use, since loading TLS takes longer than a whole plain lookup. */
+  private synchronized TlsSocketStrategy tls() {
+    if (tls == null) {
+      try {
+        Path certificate = transport.certificate();
+        SSLContext context =
+            Tls.context(
+                certificate == null
+                    ? null
+                    : Tls.identity(
+                        certificate, Objects.requireNonNullElse(transport.key(), certificate)),
+                transport.insecure()
+                    ? Tls.trustingAll()
+                    : transport.authorities() == null
+                        ? null
+                        : Tls.trusting(transport.authorities()));
+        tls =
+            new DefaultClientTlsStrategy(
+                context, HostnameVerificationPolicy.BUILTIN, NoopHostnameVerifier.INSTANCE);
+      } catch (IOException | GeneralSecurityException | IllegalArgumentException e) {
+        throw new Failure(Exit.USAGE, "cannot use --cacert, --cert or --key: " + e.getMessage(), e);
+      }
+    }
+    return tls;
+  }
+
+  /** Leaves names to a SOCKS proxy. Otherwise it sets a time limit, which the system's lacks. */
+  private record Resolver(boolean byProxy) implements DnsResolver {
+    @Override
+    public InetAddress[] resolve(String host) throws UnknownHostException {
+      FutureTask<InetAddress[]> lookup = new FutureTask<>(() -> InetAddress.getAllByName(host));
+      Thread.ofPlatform().daemon().start(lookup);
+      try {
+        return lookup.get(RESOLVE.toMillis(), TimeUnit.MILLISECONDS);
+      } catch (ExecutionException | TimeoutException _) {
+        throw new UnknownHostException(host);
+      } catch (InterruptedException _) {
+        throw new CancellationException();
+      }
+    }
+
+    @Override
+    public List<InetSocketAddress> resolve(String host, int port) throws UnknownHostException {
+      return byProxy
+          ? List.of(InetSocketAddress.createUnresolved(host, port))
+          : DnsResolver.super.resolve(host, port);
+    }
+
+    @Override
+    public String resolveCanonicalHostname(String host) {
+      return host;
+    }
+  }
+}

@@ -1,0 +1,201 @@
+package mtool.cli.net;
+
+import java.io.IOException;
+import java.net.SocketTimeoutException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import mtool.cli.failure.Background;
+import mtool.cli.term.Terminal;
+import org.jspecify.annotations.Nullable;
+
+/** A master or an agent: finds the address that answers, and gets a request through to it. */
+public final class Server {
+  private static final int ATTEMPTS = 3;
+  private static final int REDIRECTS = 4;
+  private static final Duration PAUSE = Duration.ofMillis(250);
+
+  private final Http http;
+  private final Peer peer;
+  private final Terminal terminal;
+  private final Map<String, Boolean> needsJsonSuffix = new ConcurrentHashMap<>();
+  private final AtomicBoolean waitAnnounced = new AtomicBoolean();
+  private volatile @Nullable URI current;
+
+  public Server(Http http, Peer peer, Terminal terminal) {
+    this.http = http;
+    this.peer = peer;
+    this.terminal = terminal;
+  }
+
+  public String name() {
+    return peer.name();
+  }
+
+  public @Nullable Credentials credentials() {
+    return peer.credentials();
+  }
+
+  /** The address that last answered, which for a master is the leader's. */
+  public @Nullable URI address() {
+    return current;
+  }
+
+  /** Asks for a route that old versions serve only with {@code .json}, and remembers which. */
+  public <T> T sendEitherSpelling(Request request, Reply.Reader<T> reader) {
+    Boolean known = needsJsonSuffix.get(request.route());
+    if (known != null) {
+      return send(known ? request.withJsonSuffix() : request, reader);
+    }
+    try {
+      return remember(request, false, send(request, reader));
+    } catch (StatusFailure plain) {
+      if (plain.status != 404) {
+        throw plain;
+      }
+      try {
+        return remember(request, true, send(request.withJsonSuffix(), reader));
+      } catch (StatusFailure suffixed) {
+        throw suffixed.status == 404 ? plain : suffixed;
+      }
+    }
+  }
+
+  /** Waits out an election or a recovery for as long as the timeout. */
+  public <T> T send(Request request, Reply.Reader<T> reader) {
+    long end = System.nanoTime() + http.transport().timeout().toNanos();
+    while (true) {
+      try {
+        T result = sendToAny(request, reader);
+        waitAnnounced.set(false);
+        return result;
+      } catch (StatusFailure failure) {
+        if (failure.status != 503
+            || System.nanoTime() > end
+            || (request.body() != null && !peer.isMaster())) {
+          throw failure;
+        }
+        if (!waitAnnounced.getAndSet(true)) {
+          terminal.remark(
+              peer.isMaster()
+                  ? "no master is leading yet; waiting"
+                  : peer.name() + " is recovering; waiting");
+        }
+        Background.pause(PAUSE);
+      }
+    }
+  }
+
+  private <T> T remember(Request request, boolean suffixed, T result) {
+    needsJsonSuffix.put(request.route(), suffixed);
+    return result;
+  }
+
+  private <T> T sendToAny(Request request, Reply.Reader<T> reader) {
+    Set<URI> tried = new HashSet<>();
+    Deque<URI> queue = new ArrayDeque<>();
+    Optional.ofNullable(current).ifPresent(queue::add);
+    List<String> problems = new ArrayList<>();
+    StatusFailure unavailable = null;
+    IOException last = null;
+    boolean listed = false;
+    for (int redirects = 0; !queue.isEmpty() || !listed; ) {
+      if (queue.isEmpty()) {
+        listed = true;
+        queue.addAll(peer.addresses().get());
+        continue;
+      }
+      URI base = queue.removeFirst();
+      if (!tried.add(base)) {
+        continue;
+      }
+      try {
+        return sendTo(base, request, reader);
+      } catch (StatusFailure failure) {
+        if (failure.status == 307 && peer.isMaster() && redirects++ < REDIRECTS) {
+          queue.addFirst(leader(base, failure));
+          problems.add(base.getAuthority() + " is not the leader");
+        } else if (failure.status == 503) {
+          unavailable = failure;
+        } else {
+          throw failure;
+        }
+      } catch (IOException e) {
+        last = e;
+        problems.add(base.getAuthority() + ": " + Complaints.describe(e));
+        if (!request.repeatable() && !Complaints.neverSent(e)) {
+          break;
+        }
+      }
+    }
+    throw unavailable != null
+        ? unavailable
+        : Complaints.unreachable(peer, http.transport(), problems, last);
+  }
+
+  private <T> T sendTo(URI base, Request request, Reply.Reader<T> reader) throws IOException {
+    URI uri = URI.create(base + request.route() + request.query());
+    for (int attempt = 1; ; attempt++) {
+      long start = System.nanoTime();
+      try {
+        Supplier<T> result =
+            http.send(
+                uri,
+                request,
+                peer.credentials(),
+                reply -> {
+                  terminal.debug(
+                      (request.body() == null ? "GET " : "POST ")
+                          + uri
+                          + " "
+                          + reply.status()
+                          + " in "
+                          + (System.nanoTime() - start) / 1_000_000
+                          + " ms");
+                  if (reply.status() / 100 != 2) {
+                    // Thrown later, so that the connection is kept.
+                    StatusFailure failure = Complaints.status(peer, base, request, reply);
+                    return () -> {
+                      throw failure;
+                    };
+                  }
+                  current = base;
+                  T value = reader.read(reply);
+                  return () -> value;
+                });
+        return result.get();
+      } catch (IOException e) {
+        terminal.debug(uri + ": " + e);
+        if (Json.isMalformed(e)) {
+          throw Complaints.malformed(peer, base, request, e);
+        }
+        int allowed = e instanceof SocketTimeoutException ? 2 : ATTEMPTS;
+        if (attempt >= allowed || !request.repeatable() || Complaints.neverSent(e)) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  /** A standby's Location has no scheme. Whatever it says, HTTPS stays HTTPS. */
+  private static URI leader(URI standby, StatusFailure redirect) {
+    try {
+      URI to = standby.resolve(new URI(redirect.location));
+      String scheme = "https".equals(to.getScheme()) ? "https" : standby.getScheme();
+      return new URI(scheme, null, to.getHost(), to.getPort(), null, null, null);
+    } catch (URISyntaxException _) {
+      throw redirect;
+    }
+  }
+}

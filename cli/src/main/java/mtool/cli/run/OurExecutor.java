@@ -1,0 +1,88 @@
+package mtool.cli.run;
+
+import com.google.protobuf.ByteString;
+import java.util.List;
+import mtool.cli.failure.Failure;
+import mtool.common.MessageJson;
+import org.apache.mesos.v1.Protos.CommandInfo;
+import org.apache.mesos.v1.Protos.Environment;
+import org.apache.mesos.v1.Protos.ExecutorID;
+import org.apache.mesos.v1.Protos.ExecutorInfo;
+import org.apache.mesos.v1.Protos.TaskInfo;
+
+/** Puts tasks under mtool-executor, given where an agent finds it. */
+final class OurExecutor {
+  private static final String IN_ARCHIVE = "mtool-executor/bin/mtool-executor";
+
+  private final CommandInfo command;
+  private final boolean fetched;
+
+  /** Takes an archive's path or URL, or the absolute path of an installed executor. */
+  OurExecutor(String location) {
+    String plain = location.contains("://") ? location.replaceFirst("[?#].*", "") : location;
+    if (!plain.contains("://") && !plain.startsWith("/")) {
+      throw Failure.usage(
+          "--executor '"
+              + location
+              + "' must be a URL or an absolute path, because it is the agent that fetches it");
+    }
+    boolean archive = plain.matches(".*\\.(tar\\.gz|tgz)");
+    fetched = archive || plain.contains("://");
+    String program = fetched ? IN_ARCHIVE : location;
+    CommandInfo.Builder builder =
+        CommandInfo.newBuilder().setShell(false).setValue(program).addArguments(program);
+    if (fetched) {
+      CommandInfo.URI.Builder uri = builder.addUrisBuilder().setValue(location).setExtract(true);
+      // The fetcher unpacks by the end of the name, and takes a query for part of it.
+      if (!archive || !plain.equals(location)) {
+        uri.setOutputFile("mtool-executor.tar.gz");
+      }
+    }
+    command = builder.build();
+  }
+
+  /** The executor of a group, which takes over the URIs and the user of its tasks. */
+  ExecutorInfo forGroup(String id, List<TaskInfo.Builder> tasks) {
+    ExecutorInfo.Builder executor = executor(id).setType(ExecutorInfo.Type.CUSTOM);
+    tasks.forEach(task -> moveToExecutor(task.getCommandBuilder(), executor.getCommandBuilder()));
+    return executor.build();
+  }
+
+  /** The master refuses a task with both a command and an executor, so the command goes in data. */
+  void adopt(TaskInfo.Builder task) {
+    ExecutorInfo.Builder executor = executor(task.getTaskId().getValue());
+    moveToExecutor(task.getCommandBuilder(), executor.getCommandBuilder());
+    if (task.hasContainer()) {
+      executor.setContainer(task.getContainer());
+    }
+    task.setData(ByteString.copyFromUtf8(MessageJson.print(task.getCommand())))
+        .clearCommand()
+        .clearContainer()
+        .setExecutor(executor);
+  }
+
+  private ExecutorInfo.Builder executor(String id) {
+    return ExecutorInfo.newBuilder()
+        .setExecutorId(ExecutorID.newBuilder().setValue(id))
+        .setName("mtool-executor")
+        .setCommand(command)
+        .addResources(Amounts.scalar("cpus", 0.1))
+        .addResources(Amounts.scalar("mem", 96))
+        .addResources(Amounts.scalar("disk", fetched ? 160 : 16));
+  }
+
+  /** What only the agent can give, and the executor's own settings. */
+  private static void moveToExecutor(CommandInfo.Builder task, CommandInfo.Builder executor) {
+    executor.addAllUris(task.getUrisList());
+    if (task.hasUser()) {
+      executor.setUser(task.getUser());
+    }
+    List<Environment.Variable> variables = List.copyOf(task.getEnvironment().getVariablesList());
+    task.clearUris().clearUser().clearEnvironment();
+    for (Environment.Variable variable : variables) {
+      (variable.hasSecret() || variable.getName().startsWith("MTOOL_") ? executor : task)
+          .getEnvironmentBuilder()
+          .addVariables(variable);
+    }
+  }
+}

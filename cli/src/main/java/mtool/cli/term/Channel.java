@@ -1,0 +1,7 @@
+package mtool.cli.term;
+
+/** Where output goes. */
+public enum Channel {
+  OUT,
+  ERR
+}

@@ -1,0 +1,81 @@
+package mtool.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import mtool.cli.command.Cli;
+import mtool.cli.command.Context;
+import mtool.cli.failure.Background;
+import mtool.cli.term.Channel;
+import mtool.cli.term.Terminal;
+
+/** One run of the CLI in this process, on a thread of its own. */
+final class Invocation {
+  private final ByteArrayOutputStream out = new ByteArrayOutputStream();
+  private final ByteArrayOutputStream err = new ByteArrayOutputStream();
+  private final Background<Integer> code;
+
+  Invocation(Map<String, String> env, Set<Channel> terminals, String... arguments) {
+    Map<String, String> all = new HashMap<>(Map.of("HOME", "/nonexistent"));
+    all.putAll(env);
+    code =
+        Background.start(
+            () ->
+                Cli.run(
+                    List.of(arguments),
+                    new Context(new Terminal(out, err, terminals, all), all, null)));
+  }
+
+  static Invocation against(String master, String... arguments) {
+    return new Invocation(Map.of("MESOS_MASTER", master), Set.of(), arguments);
+  }
+
+  /** Waits for the end, which must be with this code. */
+  Invocation exits(int expected) {
+    assertThat(code.get()).as(this::err).isEqualTo(expected);
+    return this;
+  }
+
+  /** Waits for a failure that is told in one line, with these words in it. */
+  Invocation fails(int expected, String... words) {
+    assertThat(exits(expected).err().lines().toList().getLast())
+        .startsWith("mtool: ")
+        .contains(words);
+    assertThat(err()).doesNotContain("Exception", "\tat ");
+    return this;
+  }
+
+  /** Waits until stdout or stderr holds the text. */
+  Invocation awaits(String text) {
+    while (!(out() + err()).contains(text)) {
+      if (code.endsBy(System.nanoTime() + 10_000_000)) {
+        assertThat(out() + err()).contains(text);
+      }
+    }
+    return this;
+  }
+
+  byte[] bytes() {
+    return out.toByteArray();
+  }
+
+  String out() {
+    return out.toString(UTF_8);
+  }
+
+  String err() {
+    return err.toString(UTF_8);
+  }
+
+  JsonNode json() throws IOException {
+    return new ObjectMapper().readTree(exits(0).out());
+  }
+}
