@@ -39,6 +39,7 @@ final class Task {
   private final long maxRuntime;
   private @Nullable TaskInfo unacknowledged;
   private String dir = ".";
+  private boolean started;
   private @Nullable Stop stop;
   private Input.@Nullable Exited exited;
   private @Nullable Outcome outcome;
@@ -71,6 +72,11 @@ final class Task {
     return grace;
   }
 
+  /** Whether its Start has yet to be answered. */
+  boolean isLaunching() {
+    return !started && outcome == null;
+  }
+
   boolean isStopping() {
     return stop != null;
   }
@@ -92,6 +98,7 @@ final class Task {
   }
 
   void started(String folder, Moment now) {
+    started = true;
     dir = folder;
     report(TASK_STARTING, now);
     report(TASK_RUNNING, now);

@@ -139,6 +139,10 @@ final class Tasks {
   List<Task> advance(Moment now) {
     List<Task> done = new ArrayList<>();
     for (Task task : live.values()) {
+      if (task.isLaunching()) {
+        // A sibling's failed launch must not stop a task before that task has said STARTING.
+        return List.of();
+      }
       task.advance(now);
       if (task.outcome() != null) {
         done.add(task);
