@@ -9,7 +9,7 @@ import java.util.Map;
 /** Makes what is released, in {@code packaging/target}. Arguments: the checkout and the version. */
 public final class Assemble {
   private static final String MODULES =
-      "java.base,java.logging,jdk.httpserver,jdk.net,jdk.unsupported";
+      "java.base,java.logging,java.management,java.security.sasl,jdk.httpserver,jdk.net,jdk.unsupported";
 
   private final Path root;
   private final Path target;

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import mtool.cli.config.Connection;
+import mtool.cli.config.MasterAddress;
 import mtool.cli.failure.Exit;
 import mtool.cli.failure.Failure;
 import mtool.cli.net.Http;
@@ -91,16 +92,24 @@ public final class Cluster implements AutoCloseable {
     agentHttp.close();
   }
 
+  /** A daemon chooses its own hostname, which must not be able to bend a URL. */
+  static boolean isHost(String text) {
+    return text.matches("[\\w.-]+|\\[[0-9a-fA-F:.]+]");
+  }
+
   private List<URI> masterUrls() {
-    return connection.master().urls();
+    MasterAddress address = connection.master();
+    return address.zooKeeper() == null
+        ? address.urls()
+        : ZooKeeperLeader.find(
+            address.zooKeeper(), address.secure(), connection.masterTransport().timeout());
   }
 
   private List<URI> agentUrls(AgentEntry agent) {
     List<URI> urls = new ArrayList<>();
     String template = connection.agentUrl();
     for (String host : List.of(agent.hostname(), agent.ip())) {
-      // An agent chooses its own hostname, which must not be able to bend the URL.
-      if (!host.matches("[\\w.-]+|\\[[0-9a-fA-F:.]+]")) {
+      if (!isHost(host)) {
         continue;
       }
       String url =

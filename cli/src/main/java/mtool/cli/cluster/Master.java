@@ -135,9 +135,16 @@ public final class Master {
         });
   }
 
-  /** The leader's own metrics, under {@code master/}. A standby would answer with its own. */
+  /**
+   * Makes the smallest request that a standby redirects, for routes that it would answer itself.
+   */
+  public void findLeader() {
+    tasks(Query.byId("-", "-"), _ -> false);
+  }
+
+  /** The leader's own metrics, under {@code master/}. */
   public Map<String, Double> metrics() {
-    tasks(new Query("", "", 0), _ -> false);
+    findLeader();
     return server.send(
         Request.get("/metrics/snapshot"),
         reply -> {

@@ -1,8 +1,10 @@
 package mtool.cli.cluster;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import mtool.cli.term.JsonOut;
 import mtool.common.ExitStatus;
 import mtool.common.StatusLabels;
 import org.apache.mesos.v1.Protos.ContainerID;
@@ -65,6 +67,16 @@ public record Status(
       labels.put(label.path("key").asText(), label.path("value").asText());
     }
     return labels;
+  }
+
+  public ObjectNode toJson() {
+    return JsonOut.object()
+        .put("state", state)
+        .put("time", JsonOut.time(time))
+        .put("healthy", healthy)
+        .put("reason", JsonOut.orNull(reason))
+        .put("message", JsonOut.orNull(message))
+        .set("labels", JsonOut.object(labels));
   }
 
   /** How the process ended, by our executor's labels or else by the message. */

@@ -112,23 +112,27 @@ public record Task(
     return isTerminal() && TaskStates.isTerminal(last().state()) ? last().time() : 0;
   }
 
-  /** Whether both are views of one run, perhaps at different times. */
-  public boolean isSameRun(Task other) {
-    if (!id.equals(other.id)
-        || !frameworkId.equals(other.frameworkId)
-        || !agentId.equals(other.agentId)) {
-      return false;
+  /** The task's folder within its executor's. */
+  public String folder() {
+    String folder = ".";
+    for (Status status : statuses) {
+      folder =
+          status.labels().getOrDefault(StatusLabels.DIR, status.nested() ? "tasks/" + id : folder);
     }
-    if (statuses.isEmpty() || other.statuses.isEmpty()) {
-      return true;
-    }
-    // A lingering executor runs one id twice in one container, but in two folders.
-    String dir = statuses.getFirst().labels().getOrDefault(StatusLabels.DIR, "");
-    return container().equals(other.container())
-        && dir.equals(other.statuses.getFirst().labels().getOrDefault(StatusLabels.DIR, ""))
-        && (!container().isEmpty()
-            || !isTerminal()
-            || !other.isTerminal()
-            || Math.abs(changed() - other.changed()) < 0.001);
+    return folder;
+  }
+
+  /**
+   * Tells this run from others with its id, from its first status on. A lingering executor runs one
+   * id twice in one container, but in two folders.
+   */
+  public String runKey() {
+    return frameworkId
+        + "/"
+        + id
+        + "/"
+        + (container().isEmpty()
+            ? Long.toString((long) (started() * 1000))
+            : container() + "/" + folder());
   }
 }

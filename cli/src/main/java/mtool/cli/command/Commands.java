@@ -7,7 +7,22 @@ import picocli.CommandLine;
 
 /** The list of commands. Only the chosen one is built, since each costs start-up time. */
 public final class Commands {
-  public static final List<String> NAMES = List.of("logs", "ps", "run", "local", "demo");
+  public static final List<String> NAMES =
+      List.of(
+          "logs",
+          "ps",
+          "inspect",
+          "ls",
+          "cp",
+          "agents",
+          "frameworks",
+          "status",
+          "agent-log",
+          "master-log",
+          "run",
+          "local",
+          "demo",
+          "completion");
 
   private Commands() {}
 
@@ -38,6 +53,15 @@ public final class Commands {
     return switch (name) {
       case "logs" -> new LogsCommand();
       case "ps" -> new PsCommand();
+      case "inspect" -> new InspectCommand();
+      case "ls" -> new LsCommand();
+      case "cp" -> new CpCommand();
+      case "agents" -> new AgentsCommand();
+      case "frameworks" -> new FrameworksCommand();
+      case "status" -> new StatusCommand();
+      case "agent-log" -> new DaemonLogCommand.OfAgent();
+      case "master-log" -> new DaemonLogCommand.OfMaster();
+      case "completion" -> new CompletionCommand();
       case "run" -> new RunCommand();
       case "local" -> new LocalCommand();
       case "demo" -> new DemoCommand();

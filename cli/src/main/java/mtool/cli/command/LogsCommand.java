@@ -1,16 +1,24 @@
 package mtool.cli.command;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import mtool.cli.cluster.Cluster;
 import mtool.cli.cluster.Task;
+import mtool.cli.failure.Exit;
+import mtool.cli.failure.Failure;
 import mtool.cli.find.FilterOptions;
+import mtool.cli.find.Matches;
 import mtool.cli.find.TaskFinder;
 import mtool.cli.logs.Backlog;
-import mtool.cli.logs.LineFilter;
 import mtool.cli.logs.LogOpener;
 import mtool.cli.logs.LogOptions;
+import mtool.cli.logs.Watch;
 import mtool.cli.term.Terminal;
+import mtool.cli.term.Text;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -20,49 +28,123 @@ import picocli.CommandLine.Parameters;
 @Command(
     description = {
       "Print a task's output, live or long dead.",
-      "The task's stdout goes to stdout, and its stderr to stderr."
+      "The task's stdout goes to stdout, and its stderr to stderr. With --stdout, --stderr or"
+          + " --file, that one file goes to stdout."
     })
 final class LogsCommand extends ClusterCommand {
+  private static final double RECENT_SECONDS = 15 * 60;
+
   @Parameters(
       paramLabel = "TASK",
       arity = "1..*",
       description = "An id, a name, a Marathon app id, a glob, or part of one.")
-  List<String> tasks = new ArrayList<>();
+  List<String> patterns = new ArrayList<>();
 
-  @Option(
-      names = {"-n", "--tail"},
-      paramLabel = "N",
-      description = "Only the last N lines of each file.")
-  @Nullable Long lines;
+  @Mixin LineOptions lines = new LineOptions();
 
   @Option(names = "--stdout", description = "Only stdout.")
   boolean stdout;
 
-  @Option(names = "--stderr", description = "Only stderr, printed to stdout.")
+  @Option(names = "--stderr", description = "Only stderr.")
   boolean stderr;
 
   @Option(names = "--file", paramLabel = "PATH", description = "Another file of the sandbox.")
   @Nullable String file;
 
+  @Option(
+      names = {"-p", "--previous"},
+      description = "The newest match that has finished.")
+  boolean previous;
+
+  @Option(
+      names = {"-a", "--all"},
+      description = "Every match, running or finished.")
+  boolean all;
+
+  @Option(
+      names = "--no-mesos",
+      description = "Leave out what the fetcher and the built-in executors wrote.")
+  boolean noMesos;
+
   @Mixin FilterOptions filters = new FilterOptions();
+
+  private @Nullable LogOptions options;
+
+  @Override
+  void check() {
+    if (previous && all) {
+      throw Failure.usage(
+          "--previous and --all cannot be combined; --all includes the previous task");
+    } else if (file != null && (stdout || stderr)) {
+      throw Failure.usage("--file cannot be combined with --stdout or --stderr; give one of them");
+    }
+    List<String> streams =
+        stdout == stderr ? LogOptions.BOTH : List.of(stdout ? "stdout" : "stderr");
+    options =
+        new LogOptions(
+            streams,
+            file,
+            lines.lines,
+            lines.filter(noMesos),
+            lines.json,
+            lines.follow,
+            false,
+            null,
+            null);
+  }
 
   @Override
   int run(Cluster cluster, Terminal terminal) {
     TaskFinder finder = new TaskFinder(cluster, filters.resolve(cluster));
-    List<Task> chosen =
-        tasks.stream()
-            .flatMap(typed -> finder.find(typed).current(terminal).stream())
-            .distinct()
+    List<Matches> found = new ArrayList<>();
+    Map<String, Task> tasks = new LinkedHashMap<>();
+    int code = 0;
+    for (String pattern : patterns) {
+      try {
+        Matches matches = finder.find(pattern);
+        choose(matches, terminal).forEach(task -> tasks.put(task.runKey(), task));
+        found.add(matches);
+      } catch (Failure failure) {
+        if (patterns.size() == 1 || failure.exit != Exit.NO_TASK) {
+          throw failure;
+        }
+        terminal.remark(failure.getMessage());
+        code = failure.exit.code;
+      }
+    }
+    LogOpener opener = new LogOpener(cluster, terminal, requireNonNull(options), tasks.size() > 1);
+    if (options.follow()) {
+      new Watch(cluster, opener, found, !previous).follow(List.copyOf(tasks.values()));
+    } else {
+      Backlog.print(opener, List.copyOf(tasks.values()));
+    }
+    return code != 0 ? code : opener.exitCode();
+  }
+
+  private List<Task> choose(Matches matches, Terminal terminal) {
+    if (previous || all) {
+      return previous ? List.of(matches.previous()) : matches.all();
+    }
+    // In a crash loop, the task that runs is rarely the one of interest.
+    double now = System.currentTimeMillis() / 1e3;
+    List<Task> failed =
+        matches.finished().stream()
+            .filter(task -> task.isFailure() && now - task.changed() < RECENT_SECONDS)
             .toList();
-    List<String> streams =
-        stdout == stderr ? LogOptions.BOTH : List.of(stdout ? "stdout" : "stderr");
-    LogOpener opener =
-        new LogOpener(
-            cluster,
-            terminal,
-            new LogOptions(streams, file, lines, LineFilter.ALL, false, false, false, null, null),
-            chosen.size() > 1);
-    Backlog.print(opener, chosen);
-    return opener.exitCode();
+    if (!failed.isEmpty() && !matches.running().isEmpty()) {
+      String pattern = Text.shellWord(matches.pattern().toString());
+      terminal.remark(
+          Text.count(failed.size(), "other task")
+              + " of "
+              + pattern
+              + " failed in the last 15m, the newest "
+              + Text.age(now - failed.getFirst().changed())
+              + " ago. See 'mtool logs -p "
+              + pattern
+              + "' or 'mtool why "
+              + pattern
+              + "'.");
+    }
+    return matches.current(terminal);
   }
 }

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.PriorityQueue;
 import java.util.SortedSet;
 import java.util.TreeSet;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import mtool.cli.cluster.Task;
 import mtool.cli.failure.Exit;
@@ -16,7 +15,7 @@ import mtool.cli.term.Terminal;
 import mtool.cli.term.Text;
 
 /** The tasks that fit a pattern most closely. Of the finished ones, only the newest are kept. */
-public final class Matches implements Consumer<Task> {
+public final class Matches implements TaskFinder.Collector {
   /** The most tasks that one command takes on. */
   public static final int LIMIT = 5000;
 
@@ -68,6 +67,7 @@ public final class Matches implements Consumer<Task> {
     return pattern;
   }
 
+  @Override
   public boolean isEmpty() {
     return fit == TaskPattern.Fit.NONE;
   }

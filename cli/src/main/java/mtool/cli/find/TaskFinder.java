@@ -1,7 +1,10 @@
 package mtool.cli.find;
 
+import java.util.function.Consumer;
+import java.util.function.Function;
 import mtool.cli.cluster.Cluster;
 import mtool.cli.cluster.Master;
+import mtool.cli.cluster.Task;
 import mtool.cli.failure.Exit;
 import mtool.cli.failure.Failure;
 import mtool.cli.net.Credentials;
@@ -10,6 +13,11 @@ import mtool.cli.net.Credentials;
  * Looks for a task in the cheapest place first: by id, then in the whole list, then on its agent.
  */
 public final class TaskFinder {
+  /** Keeps what it wants of the tasks that it is shown. */
+  public interface Collector extends Consumer<Task> {
+    boolean isEmpty();
+  }
+
   private final Cluster cluster;
   private final TaskFilter filter;
 
@@ -20,22 +28,23 @@ public final class TaskFinder {
 
   /** Returns at least one task. */
   public Matches find(String typed) {
-    Matches matches = search(typed);
+    Matches matches = search(typed, pattern -> new Matches(pattern, filter));
+    matches.refuseIfAmbiguous();
     if (matches.isEmpty()) {
       throw notFound(typed);
     }
     return matches;
   }
 
-  public Matches search(String typed) {
+  public <C extends Collector> C search(String typed, Function<TaskPattern, C> collector) {
     TaskPattern pattern = new TaskPattern(typed);
-    Matches matches =
+    C matches =
         cluster.master.tasks(
-            Master.Query.byId(typed, filter.frameworkId()), () -> new Matches(pattern, filter));
+            Master.Query.byId(typed, filter.frameworkId()), () -> collector.apply(pattern));
     if (matches.isEmpty()) {
       matches =
           cluster.master.tasks(
-              Master.Query.all(filter.frameworkId()), () -> new Matches(pattern, filter));
+              Master.Query.all(filter.frameworkId()), () -> collector.apply(pattern));
     }
     if (matches.isEmpty()) {
       for (String agent : filter.agentIds()) {
@@ -45,7 +54,6 @@ public final class TaskFinder {
             .forEach(matches);
       }
     }
-    matches.refuseIfAmbiguous();
     return matches;
   }
 

@@ -9,10 +9,4 @@ interface ByteSink {
    *     each rotation or truncation adds one
    */
   void accept(int generation, long offset, byte[] bytes, int from, int to);
-
-  /** A poll found nothing new. */
-  default void idle() {}
-
-  /** No more bytes will come. */
-  default void end() {}
 }

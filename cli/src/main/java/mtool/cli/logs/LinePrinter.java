@@ -16,11 +16,28 @@ import org.jspecify.annotations.Nullable;
 final class LinePrinter implements Consumer<List<Line>> {
   private final Terminal terminal;
   private final LogOptions options;
+  private volatile boolean prefixed;
   private @Nullable DateTimeFormatter format;
 
-  LinePrinter(Terminal terminal, LogOptions options) {
+  LinePrinter(Terminal terminal, LogOptions options, boolean prefixed) {
     this.terminal = terminal;
     this.options = options;
+    this.prefixed = prefixed;
+  }
+
+  /** A second task has appeared. */
+  void usePrefixes() {
+    prefixed = true;
+  }
+
+  /** Whether nothing is added to the bytes, so that they need not come in whole lines. */
+  boolean isBare() {
+    return !prefixed && !options.json() && !options.needsTimes();
+  }
+
+  void printBare(Source source, byte[] bytes, int from, int to) {
+    terminal.write(source.channel(), bytes, from, to);
+    terminal.flush();
   }
 
   @Override
@@ -49,8 +66,11 @@ final class LinePrinter implements Consumer<List<Line>> {
       terminal.println(json.toString());
       return;
     }
-    String before = (time == null ? "" : time + " ") + source.prefix();
-    terminal.print(source.channel(), before);
+    String before = (time == null ? "" : time + " ") + (prefixed ? source.prefix() : "");
+    if (!before.isEmpty()) {
+      terminal.startLine(source.channel());
+      terminal.print(source.channel(), before);
+    }
     terminal.write(source.channel(), line.bytes(), 0, line.bytes().length);
     if (!line.isWhole() && !before.isEmpty()) {
       terminal.print(source.channel(), "\n");

@@ -17,25 +17,19 @@ final class LineSplitter implements ByteSink {
   private final Source source;
   private final LineFilter filter;
   private final LineTimes times;
-  private final boolean partialLines;
+  private final LinePrinter printer;
   private final MesosLines mesos = new MesosLines();
   private ByteArrayOutputStream partial = new ByteArrayOutputStream();
   private List<Line> batch = new ArrayList<>();
   private Consumer<List<Line>> consumer;
   private long millis;
 
-  /** With {@code partialLines}, an unfinished line is passed on when the log falls silent. */
-  LineSplitter(
-      Source source,
-      LineFilter filter,
-      LineTimes times,
-      boolean partialLines,
-      Consumer<List<Line>> consumer) {
+  LineSplitter(Source source, LineFilter filter, LineTimes times, LinePrinter printer) {
     this.source = source;
     this.filter = filter;
     this.times = times;
-    this.partialLines = partialLines;
-    this.consumer = consumer;
+    this.printer = printer;
+    this.consumer = printer;
   }
 
   void sendTo(Consumer<List<Line>> next) {
@@ -44,6 +38,10 @@ final class LineSplitter implements ByteSink {
 
   @Override
   public void accept(int generation, long offset, byte[] bytes, int from, int to) {
+    if (printer.isBare() && filter.passesAll()) {
+      printer.printBare(source, bytes, from, to);
+      return;
+    }
     for (int start = from, end = from; start < to; start = end) {
       if (partial.size() == 0) {
         millis = times.at(generation, offset + start - from);
@@ -60,15 +58,16 @@ final class LineSplitter implements ByteSink {
     passOn();
   }
 
-  @Override
-  public void idle() {
-    if (partialLines) {
+  /** A poll found nothing new. */
+  void idle() {
+    // A prompt or a progress bar should show, though its line is not finished.
+    if (printer.isBare() && filter.grep() == null) {
       end();
     }
   }
 
-  @Override
-  public void end() {
+  /** No more bytes will come. */
+  void end() {
     finishLine();
     passOn();
   }

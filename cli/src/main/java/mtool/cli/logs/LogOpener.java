@@ -22,7 +22,7 @@ public final class LogOpener {
 
   private final Cluster cluster;
   private final SandboxLocator locator;
-  private volatile boolean prefixed;
+
   private volatile @Nullable Failure firstFailure;
 
   /** With {@code prefixed}, each line is printed behind its task's id. */
@@ -30,8 +30,7 @@ public final class LogOpener {
     this.cluster = cluster;
     this.terminal = terminal;
     this.options = options;
-    this.prefixed = prefixed;
-    this.printer = new LinePrinter(terminal, options);
+    this.printer = new LinePrinter(terminal, options, prefixed);
     this.locator = new SandboxLocator(cluster, terminal, options.follow());
   }
 
@@ -39,11 +38,6 @@ public final class LogOpener {
   public int exitCode() {
     Failure failure = firstFailure;
     return failure == null ? 0 : failure.exit.code;
-  }
-
-  /** From now on, tasks that are opened get a prefix. */
-  void usePrefixes() {
-    prefixed = true;
   }
 
   boolean isAgentUp(Task task) {
@@ -87,9 +81,7 @@ public final class LogOpener {
               ? Channel.ERR
               : Channel.OUT;
       String prefix =
-          prefixed
-              ? terminal.paint(channel, Colour.of(task.id()), Text.safe(task.id()) + " |") + " "
-              : "";
+          terminal.paint(channel, Colour.of(task.id()), Text.safe(task.id()) + " |") + " ";
       opening.add(
           Background.start(
               () ->
@@ -124,18 +116,11 @@ public final class LogOpener {
         lines == null
             ? log.start()
             : Tail.lastLines(log, log.start(), end, lines, options.filter());
-    return new LogStream(log, start, end, sink(source, LineTimes.UNKNOWN), remark);
-  }
-
-  private ByteSink sink(Source source, LineTimes times) {
-    boolean bare = source.prefix().isEmpty() && !options.json() && !options.needsTimes();
-    if (!bare || !options.filter().passesAll()) {
-      return new LineSplitter(
-          source, options.filter(), times, bare && options.filter().grep() == null, printer);
-    }
-    return (_, _, bytes, from, to) -> {
-      terminal.write(source.channel(), bytes, from, to);
-      terminal.flush();
-    };
+    return new LogStream(
+        log,
+        start,
+        end,
+        new LineSplitter(source, options.filter(), LineTimes.UNKNOWN, printer),
+        remark);
   }
 }

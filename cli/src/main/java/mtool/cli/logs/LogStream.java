@@ -8,14 +8,15 @@ final class LogStream {
   private static final Duration BUSY_POLL = Duration.ofMillis(200);
   private static final Duration QUIET_POLL = Duration.ofSeconds(2);
 
-  final ByteSink sink;
+  final LineSplitter sink;
 
   private final Cursor cursor;
   private final Position end;
   private boolean backlogDone;
   private long lastNews = System.nanoTime();
 
-  LogStream(Snapshot log, Position start, Position end, ByteSink sink, Consumer<String> remark) {
+  LogStream(
+      Snapshot log, Position start, Position end, LineSplitter sink, Consumer<String> remark) {
     this.sink = sink;
     this.end = end;
     this.cursor = new Cursor(log, start, sink, remark);

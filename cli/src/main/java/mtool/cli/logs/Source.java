@@ -6,6 +6,6 @@ import mtool.cli.term.Channel;
  * Where lines come from, and where they go.
  *
  * @param task empty for a daemon's log
- * @param prefix what stands before each line; empty for a single task
+ * @param prefix what stands before each line when there are several tasks
  */
 public record Source(String task, String name, String file, String prefix, Channel channel) {}

@@ -12,13 +12,11 @@ import java.util.function.Supplier;
 import mtool.cli.cluster.Agent;
 import mtool.cli.cluster.AgentState;
 import mtool.cli.cluster.Cluster;
-import mtool.cli.cluster.Status;
 import mtool.cli.cluster.Task;
 import mtool.cli.failure.Exit;
 import mtool.cli.failure.Failure;
 import mtool.cli.term.Terminal;
 import mtool.cli.term.Text;
-import mtool.common.StatusLabels;
 
 /** Finds the folder of one run of a task. */
 public final class SandboxLocator {
@@ -120,13 +118,7 @@ public final class SandboxLocator {
 
   private Sandbox within(
       Agent agent, Task task, String executorFolder, boolean settled, String how) {
-    String dir = ".";
-    for (Status status : task.statuses()) {
-      dir =
-          status
-              .labels()
-              .getOrDefault(StatusLabels.DIR, status.nested() ? "tasks/" + task.id() : dir);
-    }
+    String dir = task.folder();
     if (("/" + dir + "/").contains("/../")) {
       throw new Failure(
           Exit.NO_FILE,

@@ -6,6 +6,7 @@ import java.io.BufferedOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.EnumSet;
 import java.util.Map;
 import java.util.Set;
 import mtool.cli.failure.Exit;
@@ -23,8 +24,8 @@ public final class Terminal {
   private final OutputStream err;
   private final Set<Channel> terminals;
   private final Map<String, String> env;
+  private final Set<Channel> midLine = EnumSet.noneOf(Channel.class);
   private Channel last = Channel.OUT;
-  private boolean errMidLine;
   private volatile boolean debug;
 
   public Terminal(
@@ -76,9 +77,24 @@ public final class Terminal {
     } catch (IOException e) {
       throw unwritable(e);
     }
-    if (channel == Channel.ERR && to > from) {
-      errMidLine = bytes[to - 1] != '\n';
+    if (to > from && bytes[to - 1] == '\n') {
+      midLine.remove(channel);
+    } else if (to > from) {
+      midLine.add(channel);
     }
+  }
+
+  /** Ends a line that was left open, so that what comes next starts its own. */
+  public synchronized void startLine(Channel channel) {
+    if (midLine.contains(channel)) {
+      print(channel, "\n");
+    }
+  }
+
+  synchronized void wipeLine() {
+    print(Channel.ERR, "\r\033[K");
+    midLine.remove(Channel.ERR);
+    flush();
   }
 
   public void print(Channel channel, String text) {
@@ -106,10 +122,14 @@ public final class Terminal {
       last = Channel.ERR;
     }
     try {
+      // On a screen, an open line of stdout is in the way too.
+      if (terminals.size() == 2 && midLine.remove(Channel.OUT)) {
+        midLine.add(Channel.ERR);
+      }
+      startLine(Channel.ERR);
       print(
           Channel.ERR,
-          (errMidLine ? "\n" : "")
-              + paint(Channel.ERR, Colour.DIM, "mtool:")
+          paint(Channel.ERR, Colour.DIM, "mtool:")
               + " "
               + Text.cut(Text.safe(text), LONGEST_REMARK)
               + "\n");

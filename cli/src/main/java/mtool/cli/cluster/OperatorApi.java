@@ -1,0 +1,40 @@
+package mtool.cli.cluster;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import mtool.cli.net.Json;
+import mtool.cli.net.Request;
+import mtool.cli.net.Server;
+
+/** The v1 operator API: the only source of a status's message and reason, where it is permitted. */
+public final class OperatorApi {
+  private OperatorApi() {}
+
+  /** The tasks that a master or an agent knows and that are wanted. It has no filter of its own. */
+  public static List<Task> tasks(Server server, Predicate<Task> wanted) {
+    return server.send(
+        Request.post("/api/v1", "application/json", "{\"type\":\"GET_TASKS\"}".getBytes(UTF_8)),
+        reply -> {
+          List<Task> tasks = new ArrayList<>();
+          Json json = Json.of(reply);
+          json.fields(
+              name -> {
+                if (name.equals("get_tasks")) {
+                  json.fields(
+                      _ ->
+                          json.elements(
+                              _ ->
+                                  Optional.of(Task.of(json.tree(Set.of("resources", "data"))))
+                                      .filter(wanted)
+                                      .ifPresent(tasks::add)));
+                }
+              });
+          return tasks;
+        });
+  }
+}

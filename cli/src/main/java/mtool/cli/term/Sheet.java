@@ -1,0 +1,61 @@
+package mtool.cli.term;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Rows of a heading and its text, as in {@code inspect} and {@code why}. */
+public final class Sheet {
+  private final Terminal terminal;
+  private final int indent;
+  private final int width;
+
+  public Sheet(Terminal terminal, int indent) {
+    this.terminal = terminal;
+    this.indent = indent;
+    this.width = Math.max(20, terminal.width() - indent);
+  }
+
+  /** Prints nothing for an empty text. A long one is wrapped between words. */
+  public Sheet row(String heading, String text) {
+    return rows(heading, text.isEmpty() ? List.of() : List.of(text));
+  }
+
+  public Sheet rows(String heading, List<String> texts) {
+    List<String> lines = new ArrayList<>();
+    for (String text : texts) {
+      StringBuilder line = new StringBuilder();
+      String gap = "";
+      for (String word : Text.safe(text).split(" ", -1)) {
+        if (width < Short.MAX_VALUE && !line.isEmpty() && Text.width(line + " " + word) > width) {
+          lines.add(line.toString().stripTrailing());
+          line.setLength(0);
+          gap = "";
+        }
+        line.append(gap).append(word);
+        gap = line.isEmpty() ? "" : " ";
+      }
+      lines.add(line.toString());
+    }
+    return print(heading, lines);
+  }
+
+  /** Lines of a log, which are cut and not wrapped. */
+  public Sheet excerpt(String heading, List<String> lines) {
+    return print(
+        heading,
+        lines.stream()
+            .map(line -> Text.cut(Text.safe(line.replace("\t", "    ")), Math.min(width, 200)))
+            .toList());
+  }
+
+  private Sheet print(String heading, List<String> lines) {
+    String margin =
+        terminal.paint(Channel.OUT, Colour.BOLD, heading)
+            + " ".repeat(Math.max(1, indent - heading.length()));
+    for (String line : lines) {
+      terminal.println(margin + line);
+      margin = " ".repeat(indent);
+    }
+    return this;
+  }
+}
