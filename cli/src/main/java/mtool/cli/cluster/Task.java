@@ -49,6 +49,11 @@ public record Task(
         : json.path(wrapped).path("value").asText();
   }
 
+  public Task withStatuses(List<Status> others) {
+    return new Task(
+        id, name, frameworkId, customExecutor, agentId, state, others, labels, resources, role);
+  }
+
   public String executorId() {
     return customExecutor.isEmpty() ? id : customExecutor;
   }

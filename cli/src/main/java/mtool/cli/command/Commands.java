@@ -10,6 +10,7 @@ public final class Commands {
   public static final List<String> NAMES =
       List.of(
           "logs",
+          "why",
           "ps",
           "inspect",
           "ls",
@@ -52,6 +53,7 @@ public final class Commands {
   private static Subcommand create(String name) {
     return switch (name) {
       case "logs" -> new LogsCommand();
+      case "why" -> new WhyCommand();
       case "ps" -> new PsCommand();
       case "inspect" -> new InspectCommand();
       case "ls" -> new LsCommand();

@@ -55,6 +55,7 @@ final class DemoCommand extends Subcommand {
           "echo hi; echo oops >&2; exit 7");
       step(context, "Both are over, and so are their frameworks.", 0, "ps", "-a");
       step(context, "Their output can still be read.", 0, "logs", "report");
+      step(context, "And so can the reason for the failure.", 0, "why", "report");
     }
     terminal.println(
         "\nTo repeat this yourself, start 'mtool local'. For a real cluster, set MESOS_MASTER.");

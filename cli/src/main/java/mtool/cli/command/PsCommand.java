@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -175,6 +176,9 @@ final class PsCommand extends ClusterCommand {
                                   + "/"
                                   + Text.size(row.mem() * (1 << 20)))
                       .orElse("-"));
+    }
+    if (failed) {
+      table.cuttable("CAUSE", row -> Objects.requireNonNullElse(row.cause(), "-"));
     }
     return table.cuttable("AGENT", row -> hostnames.getOrDefault(row.agentId(), row.agentId()));
   }

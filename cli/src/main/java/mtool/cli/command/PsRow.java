@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import mtool.cli.cluster.Task;
 import mtool.cli.cluster.Usage;
 import mtool.cli.term.JsonOut;
+import mtool.cli.why.Judge;
 import mtool.common.TaskStates;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +35,7 @@ record PsRow(
         task.last().healthy(),
         task.resources().cpus(),
         task.resources().mem(),
-        null);
+        Judge.summary(task));
   }
 
   boolean isTerminal() {

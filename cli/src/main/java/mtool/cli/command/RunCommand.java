@@ -20,7 +20,12 @@ final class RunCommand extends ClusterCommand {
   int run(Cluster cluster, Terminal terminal) {
     Run run = new Run(job.toJob(), cluster.connection.master().text(), System.currentTimeMillis());
     return new Driver(
-            cluster, terminal, run, Driver.Mode.FOREGROUND, _ -> {}, task -> task.last().message())
+            cluster,
+            terminal,
+            run,
+            Driver.Mode.FOREGROUND,
+            _ -> {},
+            new RunCause(cluster, terminal))
         .drive();
   }
 }

@@ -28,11 +28,17 @@ public final class TaskFinder {
 
   /** Returns at least one task. */
   public Matches find(String typed) {
-    Matches matches = search(typed, pattern -> new Matches(pattern, filter));
-    matches.refuseIfAmbiguous();
+    Matches matches = findAny(typed);
     if (matches.isEmpty()) {
       throw notFound(typed);
     }
+    return matches;
+  }
+
+  /** Like {@link #find}, but may return none. */
+  public Matches findAny(String typed) {
+    Matches matches = search(typed, pattern -> new Matches(pattern, filter));
+    matches.refuseIfAmbiguous();
     return matches;
   }
 

@@ -30,13 +30,12 @@ public final class MesosLines {
     return GLOG.matcher(line).lookingAt() || BARE.matcher(line).matches();
   }
 
-  /** Whether a line may be the bracket that opens or closes the tree of processes at a kill. */
-  public static boolean isBracket(String line) {
+  private static boolean isBracket(String line) {
     return line.strip().equals("[") || line.strip().equals("]") || line.strip().equals("[  ]");
   }
 
   /** How much of a line is the task's own: all, none, or what it wrote before Mesos went on. */
-  int ownLength(String line) {
+  public int ownLength(String line) {
     if (inProcessTree && isBracket(line)) {
       inProcessTree = line.strip().equals("[");
       return 0;

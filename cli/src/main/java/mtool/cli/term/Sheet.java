@@ -39,6 +39,16 @@ public final class Sheet {
     return print(heading, lines);
   }
 
+  /** A text that may end in a command, which goes on a line of its own rather than be wrapped. */
+  public Sheet command(String heading, String text) {
+    int at = text.indexOf(": mtool ");
+    if (at < 0 || Text.width(text) <= width) {
+      return row(heading, text);
+    }
+    return row(heading, text.substring(0, at + 1))
+        .print("", List.of(Text.safe(text.substring(at + 2))));
+  }
+
   /** Lines of a log, which are cut and not wrapped. */
   public Sheet excerpt(String heading, List<String> lines) {
     return print(

@@ -139,6 +139,14 @@ public final class Terminal {
     }
   }
 
+  /** For work whose remarks would be beside the point. Under --debug they are kept. */
+  public Terminal withoutRemarks() {
+    return debug
+        ? this
+        : new Terminal(
+            OutputStream.nullOutputStream(), OutputStream.nullOutputStream(), Set.of(), env);
+  }
+
   public void enableDebug() {
     debug = true;
   }

@@ -1,0 +1,148 @@
+package mtool.cli.why;
+
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import mtool.cli.term.Text;
+import mtool.common.EndCause;
+
+/** Endings that the cluster brought about: limits, and what befell the agent or the executor. */
+final class ClusterRules {
+  private static final String LIMIT = "has reached its limit for resource .*?\\b";
+
+  private ClusterRules() {}
+
+  static Optional<Verdict> memory(Evidence e) {
+    Matcher requested =
+        Pattern.compile("Requested: (\\d+) ?([KMG]B)").matcher(e.task().last().message());
+    String limit =
+        requested.find()
+            ? requested.group(1) + " " + requested.group(2) + " "
+            : e.task().resources().mem() > 0
+                ? Text.number(e.task().resources().mem()) + " MB "
+                : "";
+    return e.reason("CONTAINER_LIMITATION_MEMORY")
+        .or(
+            () ->
+                e.cite(Log.AGENT, "OOM detected for container|" + LIMIT + "mem\\b")
+                    .filter(_ -> e.is("FAILED")))
+        .map(
+            cited ->
+                Verdict.of(
+                    Cause.OUT_OF_MEMORY,
+                    "Out of memory: it reached its " + limit + "limit.",
+                    cited,
+                    "Raise mem, or see it all: " + e.mtool("logs")));
+  }
+
+  static Optional<Verdict> disk(Evidence e) {
+    String quota =
+        e.task().resources().disk() > 0 ? Text.number(e.task().resources().disk()) + " MB " : "";
+    return e.reason("CONTAINER_LIMITATION_DISK")
+        .or(() -> e.cite(Log.AGENT, LIMIT + "disk\\b").filter(_ -> e.is("FAILED")))
+        .map(
+            cited ->
+                Verdict.of(
+                    Cause.DISK_QUOTA,
+                    "Out of disk: its sandbox outgrew its " + quota + "quota.",
+                    cited,
+                    "Raise disk, or see what fills it: " + e.mtool("ls")));
+  }
+
+  static Optional<Verdict> drained(Evidence e) {
+    return e.reason("AGENT_DRAINING")
+        .or(
+            () ->
+                e.cite(Log.AGENT, "Initiating drain")
+                    .filter(_ -> e.is("KILLED") || e.is("GONE_BY_OPERATOR")))
+        .map(
+            cited ->
+                Verdict.of(
+                    Cause.AGENT_DRAINED,
+                    "An operator drained its agent, which kills every task on it.",
+                    cited,
+                    "Its scheduler should start it elsewhere. See: mtool agents"));
+  }
+
+  static Optional<Verdict> restarted(Evidence e) {
+    return e.reason("AGENT_RESTARTED", "EXECUTOR_REREGISTRATION_TIMEOUT")
+        .or(
+            () ->
+                e.cite(Log.AGENT, "Killing un-reregistered executor|Transitioning STAGED task")
+                    .filter(_ -> e.endedFromOutside()))
+        .map(
+            cited ->
+                Verdict.of(
+                    Cause.AGENT_RESTARTED,
+                    Reasons.orElse(e, "Its agent restarted, and it did not survive that."),
+                    cited,
+                    "Launch it again. A running task survives a restart only if its framework has"
+                        + " checkpointing on."));
+  }
+
+  static Optional<Verdict> agentLost(Evidence e) {
+    return e.reason(
+            "AGENT_REMOVED", "AGENT_REMOVED_BY_OPERATOR", "AGENT_DISCONNECTED", "AGENT_UNKNOWN")
+        .or(() -> e.is("GONE_BY_OPERATOR") ? Optional.of(e.status()) : e.label(EndCause.AGENT_LOST))
+        .or(
+            () ->
+                e.cite(Log.MASTER, "(Marked|Removed) agent ")
+                    .filter(_ -> (e.is("LOST") || e.is("GONE")) && e.endedFromOutside()))
+        .map(
+            cited ->
+                Verdict.of(
+                    Cause.AGENT_LOST,
+                    Reasons.orElse(
+                        e,
+                        e.is("GONE_BY_OPERATOR")
+                            ? "An operator marked its agent as gone."
+                            : "Its agent was lost."),
+                    cited,
+                    "Look at that host, and see: mtool master-log --grep "
+                        + Text.shellWord(e.task().agentId())));
+  }
+
+  static Optional<Verdict> executorCrashed(Evidence e) {
+    // The agent itself ends an executor with SIGKILL, for many reasons. So that alone shows no
+    // crash.
+    Optional<Evidence.Clue> ended =
+        e.find(
+            Log.AGENT,
+            "Executor '.*' of framework \\S+ (exited with status \\d+|terminated with signal .*)");
+    return e.reason("EXECUTOR_TERMINATED", "COMMAND_EXECUTOR_FAILED")
+        .filter(_ -> e.is("FAILED"))
+        .or(
+            () ->
+                ended
+                    .filter(
+                        clue ->
+                            e.is("FAILED")
+                                && e.endedFromOutside()
+                                && !clue.group(1).endsWith("Killed"))
+                    .map(Evidence.Clue::cite))
+        .map(
+            cited ->
+                Verdict.of(
+                    Cause.EXECUTOR_CRASHED,
+                    "Its executor "
+                        + ended.map(clue -> clue.group(1)).orElse("ended")
+                        + " without saying how the task did.",
+                    cited,
+                    "The executor's last words, if any, are in: " + e.mtool("logs")));
+  }
+
+  static Optional<Verdict> otherReason(Evidence e) {
+    return Optional.of(e.task().last().reason())
+        .filter(reason -> !reason.isEmpty())
+        .map(
+            reason ->
+                Verdict.of(
+                        Cause.OTHER,
+                        Reasons.orElse(e, "Mesos gave the reason " + reason + "."),
+                        e.status(),
+                        "See the agent's side: " + e.agentLog())
+                    .summarised(
+                        reason.replace("REASON_", "").replace('_', ' ').toLowerCase(Locale.ROOT)));
+  }
+}
