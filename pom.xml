@@ -180,6 +180,7 @@
                       <exclude>META-INF/*LICENSE*</exclude>
                       <exclude>META-INF/*NOTICE*</exclude>
                       <exclude>META-INF/DEPENDENCIES</exclude>
+                      <exclude>META-INF/io.netty.versions.properties</exclude>
                       <exclude>META-INF/maven/**</exclude>
                     </excludes>
                   </filter>

@@ -21,6 +21,8 @@ public final class Commands {
           "agent-log",
           "master-log",
           "run",
+          "attach",
+          "kill",
           "local",
           "demo",
           "completion");
@@ -65,6 +67,8 @@ public final class Commands {
       case "master-log" -> new DaemonLogCommand.OfMaster();
       case "completion" -> new CompletionCommand();
       case "run" -> new RunCommand();
+      case "attach" -> new ResumeCommand.Attach();
+      case "kill" -> new ResumeCommand.Kill();
       case "local" -> new LocalCommand();
       case "demo" -> new DemoCommand();
       default -> throw new IllegalArgumentException(name);

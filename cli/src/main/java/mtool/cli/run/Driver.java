@@ -86,9 +86,7 @@ public final class Driver implements SchedulerLink.Listener {
         SignalTrap _ =
             new SignalTrap("TERM", () -> queue.add(() -> leaveWith = 128 + Signals.TERM));
         SignalTrap _ = new SignalTrap("HUP", () -> queue.add(() -> leaveWith = 128 + 1))) {
-      if (mode == Mode.KILL) {
-        scheduler.kill(false);
-      }
+
       run.instances.forEach(
           instance ->
               instance.statuses.stream()
@@ -169,7 +167,8 @@ public final class Driver implements SchedulerLink.Listener {
     while (leaveWith == null) {
       carryOut(scheduler.settle(now()));
       boolean printed = output.isDone();
-      if ((run.isDone() && printed)
+      // A subscription that is under way makes a framework, which must then be torn down.
+      if ((run.isDone() && link == null && printed)
           || (mode == Mode.DETACH && subscribed && !run.isOver() && allStarted())) {
         return;
       }
@@ -275,7 +274,7 @@ public final class Driver implements SchedulerLink.Listener {
   private void interrupted() {
     interrupts++;
     scheduler.kill(interrupts > 1);
-    if (run.isDone() || (interrupts > 1 && !subscribed)) {
+    if ((run.isDone() && link == null) || (interrupts > 1 && !subscribed)) {
       leaveWith = 128 + 2;
     } else if (interrupts == 1) {
       terminal.remark("killing " + run.name() + "; press Ctrl-C again to stop waiting for it");

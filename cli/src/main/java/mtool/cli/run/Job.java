@@ -1,11 +1,16 @@
 package mtool.cli.run;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import mtool.common.MessageJson;
 import mtool.common.StatusLabels;
 import org.apache.mesos.v1.Protos.ExecutorInfo;
 import org.apache.mesos.v1.Protos.FrameworkInfo;
+import org.apache.mesos.v1.Protos.TaskGroupInfo;
 import org.apache.mesos.v1.Protos.TaskInfo;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +39,20 @@ public record Job(
 
   static int ports(TaskInfo task) {
     return Integer.parseInt(StatusLabels.asMap(task.getLabels()).getOrDefault(PORTS_LABEL, "0"));
+  }
+
+  /** The task or the group, in the form that {@code --task} and {@code --task-group} take. */
+  public JsonNode toJson() {
+    try {
+      return new ObjectMapper()
+          .readTree(
+              MessageJson.print(
+                  groupExecutor == null
+                      ? tasks.getFirst()
+                      : TaskGroupInfo.newBuilder().addAllTasks(tasks)));
+    } catch (JsonProcessingException e) {
+      throw new IllegalStateException(e);
+    }
   }
 
   String frameworkName() {

@@ -6,9 +6,11 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import mtool.cli.cluster.Master;
 import mtool.cli.cluster.Resources;
 import mtool.cli.cluster.Status;
 import mtool.cli.cluster.Task;
+import mtool.cli.net.StatusFailure;
 import org.apache.mesos.v1.Protos.ExecutorInfo;
 import org.apache.mesos.v1.Protos.TaskInfo;
 import org.apache.mesos.v1.Protos.TaskStatus;
@@ -47,6 +49,34 @@ public final class Run {
 
   public long createdMillis() {
     return createdMillis;
+  }
+
+  public void wantKilled() {
+    killWanted = true;
+  }
+
+  /** Whether no subscription has been recorded yet. */
+  public boolean isUnknownToTheCluster() {
+    return frameworkId.isEmpty() && instances.stream().allMatch(instance -> instance.launches == 0);
+  }
+
+  /**
+   * A client that died between SUBSCRIBE and its answer left a framework that only its name shows.
+   */
+  public void adoptUnrecordedFramework(Master leader) {
+    try {
+      if (frameworkId.isEmpty() && !isOver()) {
+        leader.frameworks("").stream()
+            .filter(
+                framework ->
+                    framework.name().equals(job.frameworkName())
+                        && !framework.state().equals("completed"))
+            .findAny()
+            .ifPresent(framework -> frameworkId = framework.id());
+      }
+    } catch (StatusFailure _) {
+      // Scheduling may be permitted where reading is not. That framework is empty, and times out.
+    }
   }
 
   boolean isOver() {
