@@ -20,6 +20,7 @@ import mtool.executor.launch.Inheritance;
 import mtool.executor.launch.Launches;
 import mtool.executor.process.Libc;
 import mtool.executor.process.Processes;
+import mtool.executor.times.Sampler;
 import org.jspecify.annotations.Nullable;
 
 /** The one thread that feeds the lifecycle and carries out its effects. */
@@ -62,10 +63,11 @@ final class Loop implements Executor {
     // Linking to the C library is slow, so it happens while the agent answers SUBSCRIBE.
     Processes processes = new Processes(this);
     Libc.wipeVariable(Inheritance.TOKEN);
+    Sampler sampler = settings.timeIndex() ? new Sampler() : null;
     workers =
         new Workers(
             processes,
-            new Supervisor(launches, processes, this::apply),
+            new Supervisor(launches, processes, sampler, this::apply),
             new CheckRunner(processes, this, this::apply));
     try {
       while (exit == null) {
@@ -80,6 +82,9 @@ final class Loop implements Executor {
         if (processes.needsSweep()) {
           processes.sweep();
         }
+      }
+      if (sampler != null) {
+        sampler.finish();
       }
       return exit;
     } finally {

@@ -15,6 +15,8 @@ import mtool.executor.launch.Launches;
 import mtool.executor.process.Family;
 import mtool.executor.process.Processes;
 import mtool.executor.process.Program;
+import mtool.executor.times.Sampler;
+import org.jspecify.annotations.Nullable;
 
 /** Carries out the lifecycle's effects on tasks, and tells it what came of them. */
 final class Supervisor {
@@ -23,9 +25,15 @@ final class Supervisor {
   private final Launches launches;
   private final Processes processes;
   private final Consumer<Input> lifecycle;
+  private final @Nullable Sampler sampler;
   private final Map<Integer, Running> running = new HashMap<>();
 
-  Supervisor(Launches launches, Processes processes, Consumer<Input> lifecycle) {
+  Supervisor(
+      Launches launches,
+      Processes processes,
+      @Nullable Sampler sampler,
+      Consumer<Input> lifecycle) {
+    this.sampler = sampler;
     this.launches = launches;
     this.processes = processes;
     this.lifecycle = lifecycle;
@@ -43,6 +51,9 @@ final class Supervisor {
         throw new LaunchException(start.refusal());
       }
       Program program = launches.task(start.task(), folder);
+      if (sampler != null) {
+        sampler.add(key, program.directory());
+      }
       running.put(
           key,
           new Running(
@@ -80,5 +91,8 @@ final class Supervisor {
 
   void release(int key) {
     running.remove(key);
+    if (sampler != null) {
+      sampler.remove(key);
+    }
   }
 }

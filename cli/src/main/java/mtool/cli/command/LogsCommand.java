@@ -2,6 +2,9 @@ package mtool.cli.command;
 
 import static java.util.Objects.requireNonNull;
 
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -66,6 +69,22 @@ final class LogsCommand extends ClusterCommand {
       description = "Leave out what the fetcher and the built-in executors wrote.")
   boolean noMesos;
 
+  @Option(
+      names = "--since",
+      paramLabel = "TIME",
+      description =
+          "Only lines from then on: 10m, 02:14, '2026-12-25 02:14' or ISO 8601. Takes every match"
+              + " that was alive in the range.")
+  @Nullable String since;
+
+  @Option(names = "--until", paramLabel = "TIME", description = "Only lines from before then.")
+  @Nullable String until;
+
+  @Option(
+      names = {"-t", "--timestamps"},
+      description = "Put its time before each line, and merge all lines by time.")
+  boolean timestamps;
+
   @Mixin FilterOptions filters = new FilterOptions();
 
   private @Nullable LogOptions options;
@@ -80,6 +99,19 @@ final class LogsCommand extends ClusterCommand {
     }
     List<String> streams =
         stdout == stderr ? LogOptions.BOTH : List.of(stdout ? "stdout" : "stderr");
+    ZonedDateTime now =
+        since == null && until == null ? null : ZonedDateTime.now(ZoneId.systemDefault());
+    Instant from = since == null ? null : TimeArgument.parse("--since", since, requireNonNull(now));
+    Instant to = until == null ? null : TimeArgument.parse("--until", until, requireNonNull(now));
+    if (from != null && to != null && to.isBefore(from)) {
+      throw Failure.usage(
+          "--until ("
+              + to
+              + ") is before --since ("
+              + from
+              + "). Try --since 1h --until 30m, or --since 02:10 --until 02:20.");
+    }
+    boolean follow = lines.follow && (to == null || to.isAfter(Instant.now()));
     options =
         new LogOptions(
             streams,
@@ -87,10 +119,10 @@ final class LogsCommand extends ClusterCommand {
             lines.lines,
             lines.filter(noMesos),
             lines.json,
-            lines.follow,
-            false,
-            null,
-            null);
+            follow,
+            timestamps,
+            from,
+            to);
   }
 
   @Override
@@ -122,8 +154,17 @@ final class LogsCommand extends ClusterCommand {
   }
 
   private List<Task> choose(Matches matches, Terminal terminal) {
-    if (previous || all) {
-      return previous ? List.of(matches.previous()) : matches.all();
+    if (!previous && (since != null || until != null)) {
+      List<Task> alive = matches.all(requireNonNull(options)::overlaps);
+      if (alive.isEmpty()) {
+        terminal.remark(
+            "no match of '"
+                + matches.pattern()
+                + "' was alive in that range; 'mtool ps -a' shows when they were");
+      }
+      return alive;
+    } else if (previous || all) {
+      return previous ? List.of(matches.previous()) : matches.all(_ -> true);
     }
     // In a crash loop, the task that runs is rarely the one of interest.
     double now = System.currentTimeMillis() / 1e3;

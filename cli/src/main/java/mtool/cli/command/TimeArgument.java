@@ -62,11 +62,14 @@ final class TimeArgument {
           .orElseThrow()
           .toInstant();
     } catch (DateTimeException | IllegalArgumentException e) {
-      throw new Failure(Exit.USAGE, flag + " '" + typed + "' is not a time. " + examples(), e);
+      throw new Failure(
+          Exit.USAGE,
+          flag
+              + " '"
+              + typed
+              + "' is not a time. "
+              + "Write it like 10m, 1h30m, 02:14, '2026-12-25 02:14' or 2026-12-25T02:14:00+01:00.",
+          e);
     }
-  }
-
-  static String examples() {
-    return "Write it like 10m, 1h30m, 02:14, '2026-12-25 02:14' or 2026-12-25T02:14:00+01:00.";
   }
 }

@@ -1,6 +1,7 @@
 package mtool.cli.failure;
 
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
@@ -55,7 +56,12 @@ public final class Background<T> {
     return task.isDone();
   }
 
-  public void cancel() {
-    task.cancel(true);
+  /** The result, unless the work fails or is not done by a reading of {@link System#nanoTime}. */
+  public Optional<T> resultBy(long nanoTime) {
+    try {
+      return endsBy(nanoTime) ? Optional.of(get()) : Optional.empty();
+    } catch (Failure _) {
+      return Optional.empty();
+    }
   }
 }

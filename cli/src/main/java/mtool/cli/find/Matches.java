@@ -97,10 +97,12 @@ public final class Matches implements TaskFinder.Collector {
   }
 
   /** Oldest first. */
-  public List<Task> all() {
-    refusePast(runningCount + finishedCount);
+  public List<Task> all(Predicate<Task> wanted) {
     List<Task> all = new ArrayList<>(finished().reversed());
+    // Those that were not kept are older still, and are missed only if the oldest kept is wanted.
+    refusePast(runningCount + (all.isEmpty() || wanted.test(all.getFirst()) ? finishedCount : 0));
     all.addAll(running());
+    all.removeIf(wanted.negate());
     return all;
   }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -12,7 +13,7 @@ import mtool.cli.failure.Background;
 import mtool.cli.failure.Exit;
 import mtool.cli.failure.Failure;
 
-/** Prints what some tasks have written so far, one task after another. */
+/** Prints what some tasks have written so far, one task after another, or merged by time. */
 public final class Backlog {
   private static final Duration PATIENCE = Duration.ofSeconds(2);
 
@@ -24,6 +25,7 @@ public final class Backlog {
       opening.put(task, Background.start(() -> opener.open(task)));
     }
     // A task whose agent is slow to answer goes to the back of the queue.
+    List<LogStream> toMerge = new ArrayList<>();
     long patience = System.nanoTime() + PATIENCE.toNanos();
     for (Deque<Task> queue = new ArrayDeque<>(tasks); !queue.isEmpty(); ) {
       Task task = queue.removeFirst();
@@ -35,8 +37,12 @@ public final class Backlog {
       }
       try {
         for (LogStream stream : requireNonNull(opening.remove(task)).get()) {
-          stream.backlog();
-          stream.sink.end();
+          if (opener.options.needsTimes()) {
+            toMerge.add(stream);
+          } else {
+            stream.backlog();
+            stream.sink.end();
+          }
         }
       } catch (Failure failure) {
         if (tasks.size() == 1 || failure.exit == Exit.USAGE) {
@@ -45,5 +51,6 @@ public final class Backlog {
         opener.report(task.id(), failure);
       }
     }
+    Merge.print(opener, toMerge);
   }
 }

@@ -32,7 +32,8 @@ public final class DaemonLog {
         opener.open(
             log,
             new Source("", log.file.server().name(), "log", "", Channel.OUT),
-            opener.options.lines());
+            opener.options.lines(),
+            true);
     stream.backlog();
     for (boolean troubled = false; opener.options.follow(); ) {
       try {

@@ -14,7 +14,7 @@ final class LineSplitter implements ByteSink {
   /** A longer line is split, so that memory stays bounded. */
   static final int LONGEST = 1 << 20;
 
-  private final Source source;
+  final Source source;
   private final LineFilter filter;
   private final LineTimes times;
   private final LinePrinter printer;

@@ -2,6 +2,8 @@ package mtool.cli.logs;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import mtool.cli.cluster.Cluster;
 import mtool.cli.cluster.Task;
@@ -12,6 +14,7 @@ import mtool.cli.term.Channel;
 import mtool.cli.term.Colour;
 import mtool.cli.term.Terminal;
 import mtool.cli.term.Text;
+import mtool.common.TimeIndex;
 import org.jspecify.annotations.Nullable;
 
 /** Opens a task's logs: finds the files, works out where to start, and picks how to print. */
@@ -22,6 +25,7 @@ public final class LogOpener {
 
   private final Cluster cluster;
   private final SandboxLocator locator;
+  private final Set<String> remarked = ConcurrentHashMap.newKeySet();
 
   private volatile @Nullable Failure firstFailure;
 
@@ -93,7 +97,8 @@ public final class LogOpener {
                           file != null ? file : log.name(),
                           prefix,
                           channel),
-                      lines)));
+                      lines,
+                      !task.isTerminal())));
     }
     List<LogStream> streams = new ArrayList<>();
     for (Background<LogStream> stream : opening) {
@@ -102,7 +107,7 @@ public final class LogOpener {
     return streams;
   }
 
-  LogStream open(Snapshot log, Source source, @Nullable Long lines) {
+  LogStream open(Snapshot log, Source source, @Nullable Long lines, boolean live) {
     Consumer<String> remark =
         text -> terminal.remark(source.task().isEmpty() ? text : source.task() + ": " + text);
     if (lines == null && log.related.stream().anyMatch(entry -> entry.name().endsWith(".gz"))) {
@@ -111,16 +116,50 @@ public final class LogOpener {
               + log.name()
               + " are compressed and are left out; 'mtool cp' fetches them");
     }
+    Position start = log.start();
     Position end = log.end();
-    Position start =
-        lines == null
-            ? log.start()
-            : Tail.lastLines(log, log.start(), end, lines, options.filter());
+    LineTimes times = LineTimes.UNKNOWN;
+    if (options.needsTimes()) {
+      String lack =
+          options.file() != null
+              ? "only stdout and stderr have a time index"
+              : "it has no time index, which only mtool-executor keeps";
+      try {
+        IndexedTimes index = IndexedTimes.of(log, live, remark);
+        if (index != null) {
+          Position from = options.since() == null ? start : index.cut(options.since());
+          end = options.until() == null || options.follow() ? end : index.cut(options.until());
+          start = from;
+          times = index;
+          lack = "";
+        }
+      } catch (TimeIndex.UnusableException e) {
+        lack = "the time index of " + log.name() + " " + e.getMessage();
+      }
+      times = lack.isEmpty() ? times : withoutIndex(log, source, lack, remark);
+    }
+    start = lines == null ? start : Tail.lastLines(log, start, end, lines, options.filter());
     return new LogStream(
-        log,
-        start,
-        end,
-        new LineSplitter(source, options.filter(), LineTimes.UNKNOWN, printer),
-        remark);
+        log, start, end, new LineSplitter(source, options.filter(), times, printer), remark);
+  }
+
+  /** What was there already gets no time, since any would be invented. */
+  private LineTimes withoutIndex(
+      Snapshot log, Source source, String lack, Consumer<String> remark) {
+    boolean onArrival = options.follow() && options.timestamps();
+    if (remarked.add(source.task() + lack)) {
+      remark.accept(
+          lack
+              + ", so "
+              + (options.since() != null || options.until() != null
+                  ? "its lines cannot be cut by time"
+                  : "when its lines were written is not known")
+              + (onArrival ? "; new lines are stamped as they arrive here" : ""));
+    }
+    long known = log.size(0);
+    return (generation, offset) ->
+        onArrival && (generation > 0 || (generation == 0 && offset >= known))
+            ? System.currentTimeMillis()
+            : 0;
   }
 }

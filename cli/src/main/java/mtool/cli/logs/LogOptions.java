@@ -2,6 +2,7 @@ package mtool.cli.logs;
 
 import java.time.Instant;
 import java.util.List;
+import mtool.cli.cluster.Task;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +27,12 @@ public record LogOptions(
   public static LogOptions ofRun() {
     return new LogOptions(
         BOTH, null, null, new LineFilter(null, true), false, true, false, null, null);
+  }
+
+  /** Whether a task was alive within the range. Its first status comes a moment after its start. */
+  public boolean overlaps(Task task) {
+    return (until == null || task.started() - 1 < until.toEpochMilli() / 1e3)
+        && (since == null || task.ended() == 0 || task.ended() >= since.toEpochMilli() / 1e3);
   }
 
   boolean needsTimes() {

@@ -1,11 +1,13 @@
 package mtool.cli.logs;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -16,6 +18,7 @@ import java.util.stream.Collectors;
 import mtool.cli.cluster.Cluster;
 import mtool.cli.cluster.Master;
 import mtool.cli.cluster.Task;
+import mtool.cli.failure.Background;
 import mtool.cli.failure.Exit;
 import mtool.cli.failure.Failure;
 import mtool.cli.find.Matches;
@@ -51,8 +54,10 @@ public final class Watch {
   }
 
   public void follow(List<Task> tasks) {
+    Map<Task, List<LogStream>> merged =
+        opener.options.needsTimes() ? mergeBacklogs(tasks) : Map.of();
     for (Task task : tasks) {
-      add(new Follower(opener, task, false, null));
+      add(new Follower(opener, task, false, merged.get(task)));
     }
     long idleSince = System.nanoTime();
     for (long tickAt = idleSince + TICK.toNanos(); ; await(tickAt)) {
@@ -60,8 +65,15 @@ public final class Watch {
         idleSince = System.nanoTime();
         followers.removeIf(this::reportIfDone);
       }
+      Instant until = opener.options.until();
+      boolean past = until != null && Instant.now().isAfter(until);
+      if (past) {
+        followers.forEach(Follower::end);
+      }
       if (followers.isEmpty()
-          && (open.isEmpty() || (System.nanoTime() - idleSince > REPLACEMENT && !refresh(true)))) {
+          && (past
+              || open.isEmpty()
+              || (System.nanoTime() - idleSince > REPLACEMENT && !refresh(true)))) {
         return;
       }
       if (System.nanoTime() - tickAt >= 0) {
@@ -69,6 +81,20 @@ public final class Watch {
         tickAt = System.nanoTime() + TICK.toNanos();
       }
     }
+  }
+
+  /** A task that cannot be opened soon is left to its follower, and prints out of turn. */
+  private Map<Task, List<LogStream>> mergeBacklogs(List<Task> tasks) {
+    long end = System.nanoTime() + MISSING;
+    Map<Task, Background<List<LogStream>>> opening = new LinkedHashMap<>();
+    tasks.stream()
+        .filter(task -> !task.statuses().isEmpty())
+        .forEach(task -> opening.put(task, Background.start(() -> opener.open(task))));
+    Map<Task, List<LogStream>> opened = new LinkedHashMap<>();
+    opening.forEach(
+        (task, streams) -> streams.resultBy(end).ifPresent(ready -> opened.put(task, ready)));
+    Merge.print(opener, opened.values().stream().flatMap(List::stream).toList());
+    return opened;
   }
 
   private void await(long nanoTime) {

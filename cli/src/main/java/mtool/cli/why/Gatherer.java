@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.DoubleAccumulator;
 import java.util.function.Predicate;
 import mtool.cli.cluster.Cluster;
 import mtool.cli.cluster.Master;
@@ -15,6 +16,7 @@ import mtool.cli.cluster.Task;
 import mtool.cli.failure.Background;
 import mtool.cli.failure.Failure;
 import mtool.cli.logs.DaemonLog;
+import mtool.cli.logs.IndexedTimes;
 import mtool.cli.logs.LogOptions;
 import mtool.cli.logs.Snapshot;
 import mtool.cli.net.StatusFailure;
@@ -51,11 +53,7 @@ public final class Gatherer {
 
   /** The result, unless the work failed or is late. */
   public <T> Optional<T> inTime(Background<T> work) {
-    try {
-      return work.endsBy(deadline) ? Optional.of(work.get()) : Optional.empty();
-    } catch (Failure _) {
-      return Optional.empty();
-    }
+    return work.resultBy(deadline);
   }
 
   /** Asks for the statuses with their messages, of every task that has this one's name. */
@@ -66,15 +64,10 @@ public final class Gatherer {
         Background.start(() -> OperatorApi.tasks(cluster.agent(task.agentId()).server, namesake));
     return Background.start(
         () -> {
-          try {
-            if (agents.endsBy(System.nanoTime() + AGENT_FIRST.toNanos())
-                && whole(task, agents.get()).isPresent()) {
-              return agents.get();
-            }
-          } catch (Failure _) {
-            // The master may know.
-          }
-          return OperatorApi.tasks(cluster.master.server, namesake);
+          return agents
+              .resultBy(System.nanoTime() + AGENT_FIRST.toNanos())
+              .filter(found -> whole(task, found).isPresent())
+              .orElseGet(() -> OperatorApi.tasks(cluster.master.server, namesake));
         });
   }
 
@@ -144,7 +137,7 @@ public final class Gatherer {
     volatile Task task;
     volatile List<Task> siblings = List.of();
     volatile double frameworkRemoved;
-    volatile double lastOutput;
+    final DoubleAccumulator lastOutput = new DoubleAccumulator(Math::max, 0);
 
     Inquiry(Task listed, Background<List<Task>> wholeStatuses) {
       task = listed;
@@ -192,13 +185,20 @@ public final class Gatherer {
             }
           });
       return new Evidence(
-          task, Map.copyOf(logs), siblings, frameworkRemoved, lastOutput, looked, unavailable);
+          task,
+          Map.copyOf(logs),
+          siblings,
+          frameworkRemoved,
+          lastOutput.get(),
+          looked,
+          unavailable);
     }
 
     private boolean read(Task listed, Sandbox sandbox) {
       for (Snapshot log : Snapshot.ofStreams(sandbox, LogOptions.BOTH.reversed(), _ -> {})) {
         logs.put(
             log.name().equals("stderr") ? Log.STDERR : Log.STDOUT, LogSearch.lastLines(log, ""));
+        lastOutput.accumulate(IndexedTimes.lastWritten(log) / 1e3);
       }
       boolean ours =
           listed.statuses().stream()

@@ -46,6 +46,7 @@ public record Report(
         .row("Cause", verdict.sentence())
         .rows("Evidence", verdict.evidence())
         .row("Timeline", timeline())
+        .row("Output", silence())
         .excerpt(excerpt.stream(), excerpt.lines())
         .row("Pattern", loop == null ? "" : loop.describe())
         .row("Now", now)
@@ -151,6 +152,23 @@ public record Report(
       steps.add(time + status.state().replace("TASK_", ""));
     }
     return steps.isEmpty() ? "no status yet" : String.join("   ", steps);
+  }
+
+  private String silence() {
+    Task task = evidence.task();
+    if (evidence.lastOutput() == 0 || (task.isTerminal() && task.ended() == 0)) {
+      return "";
+    }
+    double silent =
+        (task.isTerminal() ? task.ended() : System.currentTimeMillis() / 1e3)
+            - evidence.lastOutput();
+    String end =
+        !task.isTerminal()
+            ? ""
+            : task.state().equals("TASK_KILLED") ? " before it was killed" : " before it ended";
+    return (silent < 1
+        ? "last written just" + (end.isEmpty() ? " now" : end)
+        : "silent for " + Text.age(silent) + end);
   }
 
   private static String ordinal(int number) {

@@ -19,6 +19,8 @@ import java.util.Locale;
 @SuppressWarnings("restricted")
 public enum Libc {
   CHDIR,
+  EVENTFD,
+  EVENTFD_WRITE,
   GETENV,
   GETPID,
   GETRUSAGE,

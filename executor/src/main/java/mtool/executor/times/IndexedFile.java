@@ -1,0 +1,109 @@
+package mtool.executor.times;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import mtool.common.TimeIndex;
+import org.jspecify.annotations.Nullable;
+
+/** One output file and its index. After any failure to write, the index simply ends. */
+final class IndexedFile {
+  private static final int MOST_ROTATIONS = 100;
+
+  private record Stat(@Nullable Object identity, long size) {}
+
+  private final Path file;
+  private final Path index;
+  private Stat last;
+  private int generation;
+  private long millis;
+  private boolean broken;
+
+  /** Notes what the file holds before the task starts. It writes nothing yet. */
+  IndexedFile(Path file, long now) {
+    this.file = file;
+    this.index = file.resolveSibling(file.getFileName() + TimeIndex.SUFFIX);
+    this.last = Objects.requireNonNullElse(stat(file), new Stat(null, 0));
+    this.millis = now;
+  }
+
+  void begin() {
+    write(TimeIndex.header(), StandardOpenOption.CREATE_NEW);
+    append(TimeIndex.Kind.START, last.size(), millis);
+  }
+
+  /** Records any change, as having happened at the given time. */
+  void sample(long when) {
+    Stat now = stat(file);
+    if (now == null) {
+      // Between a rename and the new file.
+      return;
+    }
+    if (last.identity() != null && !last.identity().equals(now.identity())) {
+      replaced(now, when);
+    } else if (now.size() < last.size()) {
+      generation++;
+      append(TimeIndex.Kind.TRUNCATED, now.size(), when);
+    } else if (now.size() > last.size()) {
+      append(TimeIndex.Kind.GREW, now.size(), when);
+    }
+    last = now;
+  }
+
+  /** Finds where the old file went, since it may have grown first, and others may have followed. */
+  private void replaced(Stat now, long when) {
+    List<Stat> newer = new ArrayList<>(List.of(now));
+    TimeIndex.Kind kind = TimeIndex.Kind.TRUNCATED;
+    for (int number = 1; number <= MOST_ROTATIONS && kind != TimeIndex.Kind.ROTATED; number++) {
+      Stat rotated = stat(Path.of(file + "." + number));
+      if (rotated == null) {
+        break;
+      } else if (!Objects.equals(last.identity(), rotated.identity())
+          || rotated.size() < last.size()) {
+        newer.addFirst(rotated);
+      } else {
+        kind = TimeIndex.Kind.ROTATED;
+        if (rotated.size() > last.size()) {
+          append(TimeIndex.Kind.GREW, rotated.size(), when);
+        }
+      }
+    }
+    for (Stat each : kind == TimeIndex.Kind.ROTATED ? newer : List.of(now)) {
+      generation++;
+      append(kind, each.size(), when);
+    }
+  }
+
+  private void append(TimeIndex.Kind kind, long size, long when) {
+    // If the clock steps back, time stands still here until it has caught up.
+    millis = Math.max(millis, when);
+    broken |= !TimeIndex.fits(generation, size);
+    write(
+        TimeIndex.encode(new TimeIndex.Sample(millis, kind, generation, size)),
+        StandardOpenOption.APPEND);
+  }
+
+  private void write(byte[] bytes, StandardOpenOption how) {
+    try {
+      if (!broken) {
+        Files.write(index, bytes, how, StandardOpenOption.WRITE);
+      }
+    } catch (IOException _) {
+      broken = true;
+    }
+  }
+
+  private static @Nullable Stat stat(Path file) {
+    try {
+      BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+      return new Stat(attributes.fileKey(), attributes.size());
+    } catch (IOException _) {
+      return null;
+    }
+  }
+}
