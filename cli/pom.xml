@@ -86,6 +86,23 @@
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
       </plugin>
+      <!-- The packaging takes the licences from these jars. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <excludeGroupIds>mtool</excludeGroupIds>
+              <outputFile>target/libraries.txt</outputFile>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 </project>

@@ -75,4 +75,13 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>benchmarks</id>
+      <properties>
+        <it.test>*Benchmark</it.test>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -9,6 +9,8 @@ import java.util.List;
 import java.util.Set;
 import mtool.cli.command.Cli;
 import mtool.cli.command.Context;
+import mtool.cli.failure.Background;
+import mtool.cli.net.Http;
 import mtool.cli.term.Channel;
 import mtool.cli.term.Terminal;
 
@@ -17,8 +19,15 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
+    System.exit(run(arguments));
+  }
+
+  static int run(String[] arguments) {
     System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", "off");
     System.setProperty("picocli.disable.closures", "true");
+    // These are found by reflection, at a cost, and no option has their types.
+    System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
+    Background.start(Http::warmUp);
     Terminal terminal =
         new Terminal(
             new FileOutputStream(FileDescriptor.out),
@@ -26,10 +35,9 @@ public final class Main {
             terminals(),
             System.getenv());
     String home = System.getProperty("mtool.home");
-    System.exit(
-        Cli.run(
-            List.of(arguments),
-            new Context(terminal, System.getenv(), home == null ? null : Path.of(home))));
+    return Cli.run(
+        List.of(arguments),
+        new Context(terminal, System.getenv(), home == null ? null : Path.of(home)));
   }
 
   /**

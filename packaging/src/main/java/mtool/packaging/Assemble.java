@@ -1,75 +1,115 @@
 package mtool.packaging;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
+import java.security.MessageDigest;
+import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.Stream;
 
 /** Makes what is released, in {@code packaging/target}. Arguments: the checkout and the version. */
 public final class Assemble {
-  private static final String MODULES =
-      "java.base,java.logging,java.management,java.security.sasl,jdk.httpserver,jdk.net,jdk.unsupported";
+  private static final String RELEASED = "mtool.*\\.(tar\\.gz|deb)|mtool-[0-9].*\\.jar";
 
-  private final Path root;
-  private final Path target;
-  private final String version;
-  private final Path cli;
-  private final Path executor;
+  private Assemble() {}
 
-  private Assemble(Path root, String version) {
-    this.root = root;
-    this.version = version;
-    this.target = root.resolve("packaging/target");
-    this.cli = target.resolve("stage/mtool");
-    this.executor = target.resolve("stage/mtool-executor");
-  }
-
-  public static void main(String[] arguments) throws IOException, InterruptedException {
-    new Assemble(Path.of(arguments[0]).toRealPath(), arguments[1]).run();
-  }
-
-  private void run() throws IOException, InterruptedException {
+  public static void main(String[] arguments) throws Exception {
+    Path root = Path.of(arguments[0]).toRealPath();
+    String version = arguments[1];
+    Path target = root.resolve("packaging/target");
     Tree.delete(target.resolve("stage"));
-    stage();
+    for (Path old : released(target)) {
+      Files.delete(old);
+    }
+    Stage stage =
+        new Stage(
+            root, version, target.resolve("stage/mtool"), target.resolve("stage/mtool-executor"));
+    stage.layOut();
+
     String platform =
         "-"
             + version
             + "-linux-"
             + System.getProperty("os.arch").replace("amd64", "x86_64")
             + ".tar.gz";
-    try (Tarball tarball = new Tarball(target.resolve("mtool" + platform))) {
-      tarball.add(cli, "mtool-" + version);
+    Deb cli =
+        new Deb(
+            "mtool",
+            version,
+            "find Mesos tasks, print their output, and say why they failed",
+            stage.cli(),
+            Map.of(
+                "bin/mtool",
+                "bin/mtool",
+                "share/man/man1/mtool.1",
+                "share/man/man1/mtool.1",
+                "share/doc/mtool",
+                "share/doc/mtool",
+                "share/bash-completion/completions/mtool",
+                "share/completions/mtool.bash",
+                "share/zsh/vendor-completions/_mtool",
+                "share/completions/_mtool"));
+    Deb executor =
+        new Deb(
+            "mtool-executor",
+            version,
+            "a Mesos executor that gets every status update through",
+            stage.executor(),
+            Map.of("bin/mtool-executor", "bin/mtool-executor"));
+    try (ExecutorService threads = Executors.newFixedThreadPool(2)) {
+      for (Future<Path> done :
+          threads.<Path>invokeAll(
+              List.of(
+                  () -> pack(cli, target.resolve("mtool" + platform), "mtool-" + version),
+                  () ->
+                      pack(
+                          executor,
+                          target.resolve("mtool-executor" + platform),
+                          "mtool-executor")))) {
+        done.get();
+      }
     }
-    try (Tarball tarball = new Tarball(target.resolve("mtool-executor" + platform))) {
-      tarball.add(executor, "mtool-executor");
+    Path jar =
+        Files.copy(
+            stage.cli().resolve("lib/mtool.jar"), target.resolve("mtool-" + version + ".jar"));
+    try (FileSystem contents = FileSystems.newFileSystem(jar)) {
+      Files.copy(
+          stage.cli().resolve("THIRD-PARTY.txt"), contents.getPath("META-INF/THIRD-PARTY.txt"));
     }
+
+    StringBuilder sums = new StringBuilder();
+    for (Path file : released(target)) {
+      sums.append(
+              HexFormat.of()
+                  .formatHex(MessageDigest.getInstance("SHA-256").digest(Files.readAllBytes(file))))
+          .append("  ")
+          .append(file.getFileName())
+          .append('\n');
+    }
+    Tree.write(target.resolve("SHA256SUMS"), sums.toString());
     Tree.write(target.resolve("stage/complete"), "");
   }
 
-  private void stage() throws IOException, InterruptedException {
-    Tree.run(
-        Map.of(),
-        0,
-        Path.of(System.getProperty("java.home"), "bin", "jlink"),
-        "--add-modules",
-        MODULES,
-        "--no-header-files",
-        "--no-man-pages",
-        "--output",
-        cli.resolve("runtime"));
-    Tree.copy(cli.resolve("runtime"), executor.resolve("runtime"));
-    launcher("mtool", cli.resolve("bin/mtool"));
-    launcher("mtool-executor", cli.resolve("libexec/mtool-executor"));
-    launcher("mtool-executor", executor.resolve("bin/mtool-executor"));
-    Tree.copy(root.resolve("cli/target/program.jar"), cli.resolve("lib/mtool.jar"));
-    Tree.copy(root.resolve("executor/target/program.jar"), cli.resolve("lib/mtool-executor.jar"));
-    Tree.copy(
-        root.resolve("executor/target/program.jar"), executor.resolve("lib/mtool-executor.jar"));
+  private static Path pack(Deb deb, Path archive, String folder) throws IOException {
+    try (Tarball tarball = new Tarball(archive)) {
+      tarball.add(deb.home(), folder);
+    }
+    deb.writeTo(requireNonNull(archive.getParent()));
+    return archive;
   }
 
-  private void launcher(String name, Path to) throws IOException {
-    Tree.copy(root.resolve("packaging/launchers").resolve(name), to);
-    Files.setPosixFilePermissions(to, PosixFilePermissions.fromString("rwxr-xr-x"));
+  private static List<Path> released(Path target) throws IOException {
+    try (Stream<Path> files = Files.list(target)) {
+      return files.filter(file -> file.toFile().getName().matches(RELEASED)).sorted().toList();
+    }
   }
 }

@@ -55,7 +55,8 @@ class SecuredMesosIT {
       Map<String, String> env = new HashMap<>(Map.of("MESOS_MASTER", "https://" + mesos.address()));
       String ca = "--cacert=" + tls.certificate();
       assertThat(Installed.start(env, "ps").result().err()).contains("TLS failed", "--cacert");
-      assertThat(Installed.start(env, "run", ca, "--", "true").result().code()).isEqualTo(5);
+      Result anonymous = Installed.start(env, "run", ca, "--", "true").result();
+      assertThat(anonymous.code()).as(anonymous.err()).isEqualTo(5);
 
       env.putAll(
           Map.of(

@@ -56,9 +56,8 @@ public record AgentState(String id, String workDir, List<Run> runs) {
     Run found = null;
     for (Run run : runs) {
       boolean same =
-          container.isEmpty()
-              ? run.executorId().equals(task.executorId())
-              : run.container().equals(container);
+          run.executorId().equals(task.executorId())
+              && (container.isEmpty() || run.container().equals(container));
       if (same
           && run.frameworkId().equals(task.frameworkId())
           && (found == null || found.ended())) {

@@ -1,6 +1,6 @@
 package mtool.cli.command;
 
-import java.nio.file.Files;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -17,12 +17,16 @@ public record Context(Terminal terminal, Map<String, String> env, @Nullable Path
   /** The launcher of the executor that comes with the CLI. */
   Path executor() {
     Path launcher = home == null ? null : home.resolve("libexec/mtool-executor");
-    if (launcher == null || !Files.isExecutable(launcher)) {
-      throw Failure.usage(
-          "this command needs the executor, which comes with mtool's Linux archive and .deb but not"
-              + " with the bare jar");
+    try {
+      if (launcher != null) {
+        return launcher.toRealPath();
+      }
+    } catch (IOException _) {
+      // Reported below.
     }
-    return launcher;
+    throw Failure.usage(
+        "this command needs the executor, which comes with mtool's Linux archive and .deb but not"
+            + " with the bare jar");
   }
 
   Context with(String variable, String value) {

@@ -29,7 +29,7 @@ public record MasterAddress(
     boolean secure,
     @Nullable Credentials credentials) {
   private static final int PORT = 5050;
-  private static final Pattern USER = Pattern.compile("(?<=^|//|,)([^/,@:]+):([^,]*)@");
+  private static final Pattern USER = Pattern.compile("(?<=^|//|,)([^/,@:]+):(?!//)([^,]*)@");
 
   /** An ensemble and the path under which masters register. */
   public record ZooKeeperAddress(String servers, String path, @Nullable String digest) {

@@ -6,16 +6,33 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
-/** Work on a virtual thread, whose failure is thrown again where its result is wanted. */
+/** Work on another thread, whose failure is thrown again where its result is wanted. */
 public final class Background<T> {
+  /**
+   * The first virtual thread to use a socket starts a poller, for which the JVM waits 0.3 s at
+   * exit.
+   */
+  private static final Semaphore PLATFORM_THREADS = new Semaphore(48);
+
   private final FutureTask<T> task;
 
   private Background(Callable<T> work) {
     task = new FutureTask<>(work);
-    Thread.startVirtualThread(task);
+    if (PLATFORM_THREADS.tryAcquire()) {
+      Thread.ofPlatform()
+          .daemon()
+          .start(
+              () -> {
+                task.run();
+                PLATFORM_THREADS.release();
+              });
+    } else {
+      Thread.startVirtualThread(task);
+    }
   }
 
   public static <T> Background<T> start(Callable<T> work) {

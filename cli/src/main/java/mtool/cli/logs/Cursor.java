@@ -46,7 +46,10 @@ final class Cursor {
     }
     long total = log.distance(end) - log.distance(new Position(part, reader.offset()));
     long firstEnd = Math.min(log.size(part), reader.offset() + total);
-    if (!downloads(total)) {
+    if (part > 0 && reader.offset() == 0 && !log.settled) {
+      listing = listing.tailMap(part, false);
+      begin(total);
+    } else if (!downloads(total)) {
       log.prime(reader, part, firstEnd);
     }
     for (int stuck = 0; delivered < total && stuck < MOST_RELOCATIONS; ) {
@@ -68,11 +71,10 @@ final class Cursor {
    */
   boolean poll(boolean thorough) {
     long before = delivered;
-    if (reader.offset() == 0 && part == 0 && log.rotates) {
-      if (!thorough && firstBytes(0).length == 0) {
-        return false;
-      }
-      part = oldestNew(list());
+    if (reader.offset() == 0
+        && log.rotates
+        && ((!thorough && firstBytes(0).length == 0) || !begin(Long.MAX_VALUE))) {
+      return false;
     }
     int steps = 0;
     while (steps < MOST_RELOCATIONS && step(Long.MAX_VALUE)) {
@@ -137,8 +139,8 @@ final class Cursor {
   /** Looks for the file that we were reading among the rotated ones. */
   private boolean relocate(boolean nameInUse) {
     NavigableMap<Integer, Entry> now = list();
-    // Twice, since renames under way can carry the file past our search.
-    for (int attempt = 0; attempt < 2 && reader.offset() > 0; attempt++, now = list()) {
+    // Renames under way can carry the file past our search, which counts only if there were none.
+    for (int attempt = 0; attempt < MOST_RELOCATIONS && reader.offset() > 0; attempt++) {
       for (Map.Entry<Integer, Entry> candidate : now.tailMap(part, true).entrySet()) {
         if (candidate.getValue().size() >= reader.offset()
             && reader.recognises(log.part(candidate.getKey()))) {
@@ -147,14 +149,15 @@ final class Cursor {
           return true;
         }
       }
-      if (part == 0 && !nameInUse && reader.recognises(log.file)) {
-        return true;
+      NavigableMap<Integer, Entry> searched = now;
+      now = list();
+      if (now.equals(searched)) {
+        break;
       }
     }
-    int next = oldestNew(now);
-    if (next == 0 && !nameInUse && part == 0) {
-      // Deleted, or between a rename and its replacement. A later poll will tell.
-      return false;
+    if (part == 0 && !nameInUse && oldestNew(now) == 0) {
+      // Deleted, or its agent was restarting. A later poll will tell.
+      return reader.recognises(log.file);
     }
     if (reader.offset() > 0) {
       remark.accept(
@@ -164,12 +167,32 @@ final class Cursor {
               + "; whatever was written past that is gone");
       generation++;
     }
-    part = next;
+    part = 0;
     reader = reader(0);
-    return true;
+    return begin(1);
   }
 
-  /** Takes a new listing. Returns the oldest rotated file that the last did not have, or 0. */
+  /**
+   * Starts on the oldest file that is new to us, and returns whether it has any bytes. With no
+   * stretch to compare, those are the right ones only if the listing stood still around the read.
+   */
+  private boolean begin(long budget) {
+    NavigableMap<Integer, Entry> now = list();
+    for (int attempt = 0; ; attempt++) {
+      NavigableMap<Integer, Entry> before = now;
+      int oldest = oldestNew(before);
+      byte[] first = firstBytes(oldest);
+      now = list();
+      if (now.equals(before) || attempt == MOST_RELOCATIONS) {
+        listing = now;
+        part = first.length == 0 ? 0 : oldest;
+        reader.prime(0, first, budget);
+        return first.length > 0;
+      }
+    }
+  }
+
+  /** The oldest rotated file that the last listing did not have, or 0. */
   private int oldestNew(NavigableMap<Integer, Entry> now) {
     int oldest = 0;
     for (Map.Entry<Integer, Entry> entry : now.entrySet()) {
@@ -182,7 +205,6 @@ final class Cursor {
       }
       oldest = entry.getKey();
     }
-    listing = now;
     return oldest;
   }
 

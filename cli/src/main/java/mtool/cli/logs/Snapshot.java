@@ -173,12 +173,16 @@ public final class Snapshot {
     keptStart = 0;
   }
 
-  /** The regular files among the entries that are named like this log's rotated ones. */
+  /**
+   * The regular files, other than empty ones, among the entries that are named like this log's
+   * rotated ones.
+   */
   NavigableMap<Integer, Entry> rotated(List<Entry> entries) {
     NavigableMap<Integer, Entry> rotated = new TreeMap<>();
     String prefix = file.name() + ".";
     for (Entry entry : entries) {
       if (entry.isFile()
+          && entry.size() > 0
           && entry.name().startsWith(prefix)
           && entry.name().substring(prefix.length()).matches("[1-9]\\d{0,3}")) {
         rotated.put(Integer.parseInt(entry.name().substring(prefix.length())), entry);

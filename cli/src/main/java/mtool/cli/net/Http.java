@@ -1,5 +1,8 @@
 package mtool.cli.net;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
@@ -104,6 +107,14 @@ public final class Http implements AutoCloseable {
             .disableConnectionState()
             .disableContentCompression()
             .build();
+  }
+
+  /**
+   * Initialises the client's classes, on the other core, while the command line is being parsed.
+   */
+  public static boolean warmUp() throws IOException {
+    new Http(new Transport(null, null, null, null, false, CONNECT)).close();
+    return new Json(new ByteArrayInputStream("[1.5]".getBytes(UTF_8)), UTF_8).tree().isArray();
   }
 
   Transport transport() {

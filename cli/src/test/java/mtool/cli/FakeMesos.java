@@ -1,0 +1,279 @@
+package mtool.cli;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URLDecoder;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executors;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import mtool.common.TaskStates;
+
+/**
+ * A master and an agent over real files, for tests that change things under a running command.
+ * Closing it fails the test if either of the requests that hang a real agent was made.
+ */
+final class FakeMesos implements AutoCloseable {
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  /** May answer in place of the server, and says whether it did. */
+  interface Hook {
+    boolean answer(HttpExchange exchange) throws IOException;
+  }
+
+  final Path workDir;
+  final List<String> requests = new CopyOnWriteArrayList<>();
+  final Set<Integer> agentConnections = ConcurrentHashMap.newKeySet();
+  volatile Hook masterHook = _ -> false;
+  volatile Hook agentHook = _ -> false;
+
+  private final HttpServer master =
+      serve(exchange -> masterHook.answer(exchange) || asMaster(exchange));
+  private final HttpServer agent =
+      serve(exchange -> agentHook.answer(exchange) || asAgent(exchange));
+  private final List<ObjectNode> tasks = new ArrayList<>();
+  private final List<String> hazards = new CopyOnWriteArrayList<>();
+
+  FakeMesos(Path workDir) throws IOException {
+    this.workDir = workDir;
+  }
+
+  static HttpServer serve(Hook hook) throws IOException {
+    System.setProperty("sun.net.httpserver.nodelay", "true");
+    HttpServer server =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 256);
+    server.setExecutor(Executors.newVirtualThreadPerTaskExecutor());
+    server.createContext(
+        "/",
+        exchange -> {
+          var _ = hook.answer(exchange) || reply(exchange, 404, "");
+        });
+    server.start();
+    return server;
+  }
+
+  static boolean reply(HttpExchange exchange, int status, String body) throws IOException {
+    return reply(exchange, status, body.getBytes(UTF_8));
+  }
+
+  static boolean reply(HttpExchange exchange, int status, byte[] body) throws IOException {
+    exchange.sendResponseHeaders(status, body.length == 0 ? -1 : body.length);
+    exchange.getResponseBody().write(body);
+    exchange.close();
+    return true;
+  }
+
+  static String query(HttpExchange exchange, String name) {
+    Matcher value =
+        Pattern.compile("(?:^|&)" + name + "=([^&]*)")
+            .matcher(String.valueOf(exchange.getRequestURI().getRawQuery()));
+    return value.find() ? URLDecoder.decode(value.group(1), UTF_8) : "";
+  }
+
+  String address() {
+    return "127.0.0.1:" + master.getAddress().getPort();
+  }
+
+  int agentPort() {
+    return agent.getAddress().getPort();
+  }
+
+  Invocation mtool(String... arguments) {
+    return Invocation.against(address(), arguments);
+  }
+
+  /** Adds a task that is named by its id up to the first dot, and returns its stdout. */
+  synchronized Path add(String id, String state, String stdout) throws IOException {
+    Path sandbox =
+        Files.createDirectories(
+            workDir.resolve("slaves/S0/frameworks/F/executors").resolve(id).resolve("runs/c"));
+    Files.writeString(sandbox.resolve("stderr"), "");
+    Files.writeString(sandbox.resolve("stdout"), stdout, ISO_8859_1);
+    tasks.addFirst(
+        JSON.createObjectNode()
+            .put("id", id)
+            .put("name", id.replaceFirst("\\..*", ""))
+            .put("framework_id", "F")
+            .put("slave_id", "S0")
+            .put("state", "TASK_STAGING"));
+    if (!state.equals("STAGING")) {
+      move(id, "RUNNING");
+      move(id, state);
+    }
+    return sandbox.resolve("stdout");
+  }
+
+  synchronized void move(String id, String state) {
+    edit(
+        id,
+        task ->
+            task.put("state", "TASK_" + state)
+                .withArray("statuses")
+                .addObject()
+                .put("state", "TASK_" + state)
+                .put("timestamp", System.currentTimeMillis() / 1e3 + tasks.size() / 1e4)
+                .putObject("container_status")
+                .putObject("container_id")
+                .put("value", "c"));
+  }
+
+  synchronized void edit(String id, Consumer<ObjectNode> change) {
+    tasks.stream().filter(task -> task.path("id").asText().equals(id)).forEach(change);
+  }
+
+  long count(String part) {
+    return requests.stream().filter(request -> request.contains(part)).count();
+  }
+
+  @Override
+  public void close() {
+    master.stop(0);
+    agent.stop(0);
+    assertThat(hazards).as("requests that hang an agent").isEmpty();
+  }
+
+  private synchronized boolean asMaster(HttpExchange exchange) throws IOException {
+    requests.add(exchange.getRequestURI().toString());
+    String id = query(exchange, "task_id");
+    return switch (exchange.getRequestURI().getPath().replaceFirst("^/prefix", "")) {
+      case "/tasks" ->
+          reply(
+              exchange,
+              200,
+              "{\"tasks\":"
+                  + tasks.stream()
+                      .filter(task -> id.isEmpty() || id.equals(task.path("id").asText()))
+                      .limit(
+                          query(exchange, "limit").isEmpty()
+                              ? 100
+                              : Integer.parseInt(query(exchange, "limit")))
+                      .toList()
+                  + "}");
+      case "/slaves" ->
+          reply(
+              exchange,
+              200,
+              """
+              {"slaves": [{"id": "S0", "hostname": "localhost", "pid": "slave(1)@127.0.0.1:%d"}], "recovered_slaves": [{"id": "S1", "hostname": "127.0.0.1", "port": 1}]}
+              """
+                  .formatted(agentPort()));
+      default -> false;
+    };
+  }
+
+  private boolean asAgent(HttpExchange exchange) throws IOException {
+    requests.add(exchange.getRequestURI().toString());
+    agentConnections.add(exchange.getRemoteAddress().getPort());
+    String path = query(exchange, "path");
+    Path file =
+        Path.of(
+            path.replaceFirst("^/frameworks", workDir + "/slaves/S0$0")
+                .replace("/runs/latest", "/runs/c"));
+    try {
+      return switch (exchange.getRequestURI().getPath().replaceFirst("^/gateway/S0", "")) {
+        case "/state" -> reply(exchange, 200, state());
+        case "/files/browse" -> reply(exchange, 200, browse(file, path));
+        case "/files/read" ->
+            Files.exists(file)
+                && isSafe(Files.isRegularFile(file), exchange)
+                && reply(exchange, 200, read(file, exchange));
+        case "/files/download" ->
+            isSafe(
+                    !state()
+                        .contains(
+                            "{\"id\":\""
+                                + path.replaceAll(".*executors/|/runs/.*", "")
+                                + "\",\"live\""),
+                    exchange)
+                && reply(exchange, 200, Files.readAllBytes(file));
+        default -> false;
+      };
+    } catch (NoSuchFileException | NotDirectoryException _) {
+      return false;
+    }
+  }
+
+  private boolean isSafe(boolean safe, HttpExchange exchange) {
+    if (!safe) {
+      hazards.add(exchange.getRequestURI().toString());
+    }
+    return safe;
+  }
+
+  /** An executor lives while its task does, or for good if the task has the field "lingers". */
+  private synchronized String state() {
+    ObjectNode state = JSON.createObjectNode().put("id", "S0");
+    state.putObject("flags").put("work_dir", workDir.toString());
+    ObjectNode framework = state.putArray("frameworks").addObject().put("id", "F");
+    for (ObjectNode task : tasks) {
+      boolean live = task.has("lingers") || !TaskStates.isTerminal(task.path("state").asText());
+      String id = task.path("id").asText();
+      framework
+          .withArray(live ? "executors" : "completed_executors")
+          .addObject()
+          .put("id", id)
+          .put(live ? "live" : "ended", true)
+          .put("container", "c")
+          .put("directory", workDir + "/slaves/S0/frameworks/F/executors/" + id + "/runs/c")
+          .putArray("tasks")
+          .add(task);
+    }
+    return state.toString();
+  }
+
+  private static byte[] read(Path file, HttpExchange exchange) throws IOException {
+    long offset = Long.parseLong(query(exchange, "offset"));
+    try (FileChannel channel = FileChannel.open(file)) {
+      if (offset < 0) {
+        return ("{\"data\":\"\",\"offset\":" + channel.size() + "}").getBytes(UTF_8);
+      }
+      ByteBuffer data = ByteBuffer.allocate(Integer.parseInt(query(exchange, "length")));
+      channel.read(data, offset);
+      return Slice.reply(data.array(), 0, data.position());
+    }
+  }
+
+  private static String browse(Path folder, String path) throws IOException {
+    ArrayNode entries = JSON.createArrayNode();
+    try (Stream<Path> files = Files.list(folder)) {
+      files
+          .sorted()
+          .forEach(
+              file ->
+                  entries
+                      .addObject()
+                      .put("path", path + "/" + file.getFileName())
+                      .put("size", file.toFile().length())
+                      .put("mtime", file.toFile().lastModified() / 1e3)
+                      .put(
+                          "mode",
+                          (Files.isDirectory(file)
+                                  ? "d"
+                                  : Files.isRegularFile(file) || !Files.exists(file) ? "-" : "p")
+                              + "rw-r--r--"));
+    }
+    return entries.toString();
+  }
+}

@@ -1,0 +1,64 @@
+package mtool.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import mtool.cli.term.Channel;
+import org.junit.jupiter.api.Test;
+
+class WhyTest extends WithFakeMesos {
+  @Test
+  void oddTasksGiveATidyScreen() throws IOException {
+    mesos.add("staging", "STAGING", "");
+    mesos.add("binary", "FAILED", "\0\1\377\376\n\377\033[2J\0\n");
+    mesos.add("long", "FAILED", "x".repeat(10 << 20));
+    for (String task : List.of("staging", "binary", "long")) {
+      String screen =
+          new Invocation(
+                  Map.of("MESOS_MASTER", mesos.address(), "COLUMNS", "80", "NO_COLOR", "1"),
+                  Set.of(Channel.OUT),
+                  "why",
+                  task)
+              .exits(0)
+              .out();
+      assertThat(screen.lines())
+          .hasSizeLessThan(16)
+          .allMatch(line -> line.length() <= 80 && line.chars().allMatch(c -> c >= ' '));
+      assertThat(screen)
+          .contains(task.equals("staging") ? "no status yet" : "No reason was recorded");
+    }
+    assertThat(mesos.count("/files/read")).as("reads of 64 KiB").isLessThan(64);
+  }
+
+  @Test
+  void explainsTheNewestFailureOfALoopThoughTheAgentHangs() throws IOException {
+    for (int i = 1; i <= 5; i++) {
+      mesos.add("web." + i, "FAILED", "");
+      double ended = System.currentTimeMillis() / 1e3 - 300 + 40 * i;
+      mesos.edit(
+          "web." + i,
+          task -> {
+            task.withArray("statuses")
+                .forEach(status -> ((ObjectNode) status).put("timestamp", ended));
+            ((ObjectNode) task.at("/statuses/1"))
+                .putArray("labels")
+                .addObject()
+                .put("key", "mtool.signal")
+                .put("value", "SIGSEGV");
+          });
+    }
+    mesos.add("web.6", "RUNNING", "");
+    mesos.agentHook = _ -> true;
+    assertThat(mesos.mtool("why", "web", "--request-timeout", "1h").exits(0).out())
+        .startsWith("web.5  FAILED")
+        .contains(
+            "5th failure of web in 2m",
+            "always SIGSEGV; always on localhost; about every 40s",
+            "web.6 is RUNNING",
+            "the sandbox (no answer in time)");
+  }
+}

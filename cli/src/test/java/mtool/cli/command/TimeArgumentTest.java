@@ -1,0 +1,41 @@
+package mtool.cli.command;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.time.Instant;
+import java.time.ZonedDateTime;
+import mtool.cli.failure.Failure;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class TimeArgumentTest {
+  private static final ZonedDateTime NOW =
+      ZonedDateTime.parse("2026-12-25T03:00+01:00[Europe/Berlin]");
+
+  @ParameterizedTest
+  @CsvSource({
+    "10m,2026-12-25T01:50:00Z",
+    "1h30m,2026-12-25T00:30:00Z",
+    "02:14,2026-12-25T01:14:00Z",
+    "2:14:05,2026-12-25T01:14:05Z",
+    "03:01,2026-12-24T02:01:00Z",
+    "2026-07-01 02:14,2026-07-01T00:14:00Z",
+    "2026-12-25,2026-12-24T23:00:00Z",
+    "2026-12-25T02:14:00.250-05:00,2026-12-25T07:14:00.250Z",
+    "2026-12-25T02:14+0530,2026-12-24T20:44:00Z",
+    "01:30Z,2026-12-25T01:30:00Z"
+  })
+  void reads(String typed, Instant expected) {
+    assertThat(TimeArgument.parse("--since", typed, NOW)).isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "10", "25:00", "2026-02-30", "12/25/2026", "-5m"})
+  void refuses(String typed) {
+    assertThatThrownBy(() -> TimeArgument.parse("--since", typed, NOW))
+        .isInstanceOf(Failure.class)
+        .hasMessageContaining("Write it like");
+  }
+}

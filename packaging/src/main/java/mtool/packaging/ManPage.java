@@ -1,0 +1,41 @@
+package mtool.packaging;
+
+import java.util.stream.Collectors;
+import mtool.cli.command.Commands;
+import mtool.cli.command.Help;
+
+/** The man page, made from the texts of {@code --help}. */
+final class ManPage {
+  private static final String CONNECTING = "\nConnecting:\n";
+
+  private ManPage() {}
+
+  static String of(String version) {
+    StringBuilder page =
+        new StringBuilder(
+            ".TH MTOOL 1 \"\" \"mtool "
+                + version
+                + "\"\n"
+                + ".SH NAME\n"
+                + "mtool \\- find Mesos tasks, print their output, and say why they failed\n");
+    page.append(".SH SYNOPSIS\n").append(verbatim(Help.overview())).append(".SH COMMANDS\n");
+    for (String name : Commands.NAMES) {
+      page.append(".SS ")
+          .append(name)
+          .append('\n')
+          .append(verbatim(Help.of(name).split(CONNECTING, -1)[0]));
+    }
+    return page
+        + ".SH CONNECTING\n"
+        + verbatim(Help.of("logs").split(CONNECTING, -1)[1])
+        + ".SH SEE ALSO\nThe manual, in share/doc/mtool of the installation.\n";
+  }
+
+  private static String verbatim(String text) {
+    return text.lines()
+        .map(
+            line ->
+                "\\&" + line.replace("\\", "\\e").replace("-", "\\-").replace("'", "\\(aq") + "\n")
+        .collect(Collectors.joining("", ".nf\n", ".fi\n"));
+  }
+}
