@@ -71,12 +71,12 @@ class ExecutorProcessesIT {
         Tasks.data(
             "signals",
             "{\"shell\":false,\"value\":\"grep\",\"arguments\":[\"grep\",\"^Sig[BI]\",\"/proc/self/status\"]}"));
-    agent.launch(Tasks.data("descriptors", "ls /proc/$$/fd; true"));
+    agent.launch(Tasks.data("descriptors", "ls /proc/$$/fd; ulimit -Sn"));
     agent.updates.ending("signals");
     agent.updates.ending("descriptors");
     assertThat(agent.file("tasks/signals/stdout"))
         .isEqualTo("SigBlk:\t0000000000000000\nSigIgn:\t0000000000000000\n");
-    assertThat(agent.file("tasks/descriptors/stdout")).isEqualTo("0\n1\n2\n");
+    assertThat(agent.file("tasks/descriptors/stdout")).isEqualTo("0\n1\n2\n256\n");
   }
 
   @Test

@@ -68,7 +68,7 @@ final class FakeAgent implements AutoCloseable {
             List.of(
                 "/bin/sh",
                 "-c",
-                "cd \"$0\" && trap '' PIPE USR1 && exec env -u OLDPWD \"$@\" >>stdout 2>>stderr"
+                "cd \"$0\" && ulimit -Sn 256 && trap '' PIPE USR1 && exec env -u OLDPWD \"$@\" >>stdout 2>>stderr"
                     + " 7</dev/null",
                 sandbox.toString(),
                 "MESOS_AGENT_ENDPOINT=127.0.0.1:" + port(),

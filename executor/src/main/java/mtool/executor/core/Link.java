@@ -11,6 +11,10 @@ final class Link {
   private static final long RETRY = TimeUnit.MILLISECONDS.toNanos(200);
 
   private static final long ANSWER = TimeUnit.SECONDS.toNanos(5);
+
+  /** Closing a first stream that holds an unread launch would make the agent drop the task. */
+  private static final long FIRST_ANSWER = TimeUnit.SECONDS.toNanos(30);
+
   private static final long FIRST_CONTACT = TimeUnit.SECONDS.toNanos(10);
 
   /** Two of the agent's heartbeats, which come every 30 minutes. */
@@ -130,12 +134,15 @@ final class Link {
     }
     doubt(now);
     state = State.SUBSCRIBING;
-    actAt = now + ANSWER;
+    actAt = now + (everSubscribed ? ANSWER : FIRST_ANSWER);
     attempts++;
     return true;
   }
 
   long deadline() {
+    if (state == State.SUBSCRIBING && !everSubscribed) {
+      return actAt;
+    }
     return isLost() ? Moment.NEVER : Math.min(actAt, giveUpAt);
   }
 

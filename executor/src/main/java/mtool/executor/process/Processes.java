@@ -2,6 +2,7 @@ package mtool.executor.process;
 
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -51,15 +52,17 @@ public final class Processes {
   public void sweep() {
     Descendants descendants = descendants();
     for (Family family : List.copyOf(ending)) {
+      Set<Integer> sessions = new HashSet<>(family.sessions);
       List<Descendants.Member> members = descendants.trace(family.sessions);
+      sessions.addAll(family.sessions);
       if (family.termDue) {
         family.termDue = false;
         send(members, Signals.TERM);
       }
       if (family.killed) {
         send(members, Signals.KILL);
-        // A process that forks and exits between our look and our signal stays in its group.
-        for (int session : family.sessions) {
+        // A process that forks and exits while we look can be missed, but stays in its group.
+        for (int session : sessions) {
           Libc.KILL.call(-session, Signals.KILL);
         }
       }

@@ -235,6 +235,16 @@ class LifecycleTest {
   }
 
   @Test
+  void aSlowFirstAnswerIsWaitedFor() {
+    lifecycle = Events.lifecycle(false, Duration.ofHours(2), Duration.ZERO);
+    apply(new Input.Tick());
+    pass(25);
+    assertThat(all(Effect.Subscribe.class)).hasSize(1);
+    launch(Events.task("t", "x"));
+    assertThat(sent().getLast().getState()).isEqualTo(TASK_RUNNING);
+  }
+
+  @Test
   void withoutCheckpointingALostAgentStopsTheTasks() {
     lifecycle = Events.lifecycle(false, Duration.ofHours(2), Duration.ZERO);
     launch(Events.task("t", "x"));
