@@ -153,7 +153,9 @@ final class Master {
         throw new Exchange.Refusal(400, "Invalid framework ID");
       }
       Framework framework = machine.frameworks.computeIfAbsent(id, _ -> new Framework(id, info));
-      if (framework.isRemoved()) {
+      String streamId = UUID.randomUUID().toString();
+exchange.raw.getResponseHeaders().set("Mesos-Stream-Id", streamId);
+if (framework.isRemoved()) {
         dismiss(stream, "Framework has been removed");
         return null;
       }
@@ -163,9 +165,9 @@ final class Master {
       allocator.takeAll(framework);
       framework.info = info.toBuilder().setId(FrameworkID.newBuilder().setValue(id)).build();
       framework.stream = stream;
-      framework.streamId = UUID.randomUUID().toString();
+      framework.streamId = streamId;
       framework.suppressed = subscribe.getSuppressedRolesCount() > 0;
-      exchange.raw.getResponseHeaders().set("Mesos-Stream-Id", framework.streamId);
+      
       framework.send(
           Event.newBuilder()
               .setType(Event.Type.SUBSCRIBED)
