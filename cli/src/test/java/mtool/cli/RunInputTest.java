@@ -95,6 +95,49 @@ class RunInputTest {
   }
 
   @Test
+  void aGroupsDryRunKeepsWhatItsExecutorWouldTakeOver() throws IOException {
+    String group =
+        "{\"tasks\": [{\"name\": \"a\", \"command\": {\"value\": \"true\"}}, {\"name\": \"b\", \"command\": {\"value\": \"true\"%s}}]}";
+    JsonNode printed =
+        mtool(
+                "run",
+                "--dry-run",
+                "--task-group",
+                file(group.formatted("")),
+                "--executor",
+                "/e",
+                "--image",
+                "debian",
+                "--uri",
+                "/a.zip")
+            .json();
+    assertThat(printed.at("/tasks/1/command/uris/0/value").asText()).isEqualTo("/a.zip");
+    assertThat(printed.at("/tasks/1/container/mesos/image/docker/name").asText())
+        .isEqualTo("debian");
+    mtool(
+            "run",
+            "--dry-run",
+            "--task-group",
+            file(group.formatted(", \"user\": \"u\"")),
+            "--executor",
+            "/e")
+        .fails(2, "one user");
+  }
+
+  @Test
+  void ourExecutorGetsTimeForTheKillPolicyAtShutdown() throws IOException {
+    String task =
+        file(
+            "{\"name\": \"a\", \"command\": {\"value\": \"true\"}, \"kill_policy\": {\"grace_period\": {\"nanoseconds\": 60000000000}}}");
+    assertThat(
+            mtool("run", "--dry-run", "--task", task, "--executor", "/e")
+                .json()
+                .at("/executor/shutdown_grace_period/nanoseconds")
+                .asLong())
+        .isEqualTo(61_000_000_000L);
+  }
+
+  @Test
   void aBadTaskFileNamesThePlace() throws IOException {
     mtool("run", "--task", file("{\"name\": \"a\",\n\"command\": {\"vaule\": \"x\"}}"))
         .fails(2, "command.vaule is not a field of CommandInfo");

@@ -135,7 +135,7 @@ class MainJobIT {
     Result missing =
         cluster.mtool("run", "--executor", Installed.EXECUTOR, "--", "/no/such/program");
     assertThat(missing.code()).isEqualTo(125);
-    assertThat(missing.err()).contains("/no/such/program", "No such file");
+    assertThat(missing.err()).contains("'/no/such/program' was not found");
     assertThat(cluster.mtool("run", "--executor", "/no/such/archive.tar.gz", "--", "true").code())
         .isEqualTo(125);
   }

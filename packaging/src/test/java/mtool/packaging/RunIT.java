@@ -105,6 +105,32 @@ class RunIT {
   }
 
   @Test
+  void ctrlCIsSeenThroughThoughItAlsoEndedTheReaderOfThePipe() throws Exception {
+    ProcessBuilder builder =
+        new ProcessBuilder(
+                "/usr/bin/env",
+                "--default-signal=INT",
+                Installed.MTOOL,
+                "run",
+                "--master",
+                cluster.address(),
+                "--executor",
+                Installed.EXECUTOR,
+                "--",
+                "sh",
+                "-c",
+                "trap 'echo bye; sleep 2; exit 9' TERM; echo up; sleep 600 & wait")
+            .redirectError(ProcessBuilder.Redirect.DISCARD);
+    builder.environment().clear();
+    builder.environment().putAll(Installed.environment());
+    Process client = builder.start();
+    assertThat(client.inputReader().readLine()).isEqualTo("up");
+    client.getInputStream().close();
+    Installed.shell("kill -s INT " + client.pid()).succeeded();
+    assertThat(client.waitFor()).isEqualTo(9);
+  }
+
+  @Test
   void aDetachedRunIsListedAndKilled() throws Exception {
     assertThat(
             cluster

@@ -24,7 +24,7 @@ abstract class ResumeCommand extends Subcommand {
     Terminal terminal = context.terminal();
     try (Journal journal = Journal.ofExisting(Journal.folder(context.env()), name)) {
       Run run = journal.load().orElseThrow();
-      if (mode == Driver.Mode.KILL && run.isDone()) {
+      if (mode == Driver.Mode.KILL && run.isDone() && !run.isUnknownToTheCluster()) {
         terminal.remark(name + " is over already: " + run.summary());
         return 0;
       } else if (mode == Driver.Mode.KILL) {

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import mtool.cli.cluster.Cluster;
 import mtool.cli.config.ConnectionOptions;
 import mtool.cli.failure.Failure;
+import mtool.cli.net.Server;
 import mtool.cli.run.Driver;
 import mtool.cli.run.Job;
 import mtool.cli.run.JobOptions;
@@ -38,11 +39,11 @@ final class RunCommand extends Subcommand {
   @Override
   int run(Context context) {
     Terminal terminal = context.terminal();
-    Job job = work.toJob(context.env());
     if (dryRun) {
-      JsonOut.print(terminal, job.toJson());
+      JsonOut.print(terminal, work.toJson(context.env()));
       return 0;
     }
+    Job job = work.toJob(context.env());
     Path folder = Journal.folder(context.env());
     Journal.prune(folder);
     try (Cluster cluster =
@@ -76,7 +77,12 @@ final class RunCommand extends Subcommand {
         }
         return code;
       } catch (Failure failure) {
-        if (run.isUnknownToTheCluster()) {
+        if (run.isUnknownToTheCluster() && Server.mayHaveArrived(failure)) {
+          terminal.remark(
+              "the master may have made a framework for this run; 'mtool kill "
+                  + Text.shellWord(job.name())
+                  + "' removes it");
+        } else if (run.isUnknownToTheCluster()) {
           journal.discard();
         }
         throw failure;

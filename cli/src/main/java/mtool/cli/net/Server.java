@@ -17,6 +17,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import mtool.cli.failure.Background;
+import mtool.cli.failure.Failure;
 import mtool.cli.term.Terminal;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +51,11 @@ public final class Server {
   /** The address that last answered, which for a master is the leader's. */
   public @Nullable URI address() {
     return current;
+  }
+
+  /** Whether a request that failed so was sent, and only its answer did not come in time. */
+  public static boolean mayHaveArrived(Failure failure) {
+    return failure.getCause() instanceof SocketTimeoutException e && !Complaints.neverSent(e);
   }
 
   /** Asks for a route that old versions serve only with {@code .json}, and remembers which. */

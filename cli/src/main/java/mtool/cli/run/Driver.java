@@ -6,6 +6,7 @@ import static org.apache.mesos.v1.Protos.TaskState.TASK_STAGING;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -166,7 +167,7 @@ public final class Driver implements SchedulerLink.Listener {
   private void loop() throws InterruptedException {
     while (leaveWith == null) {
       carryOut(scheduler.settle(now()));
-      boolean printed = output.isDone();
+      boolean printed = isPrinted();
       // A subscription that is under way makes a framework, which must then be torn down.
       if ((run.isDone() && link == null && printed)
           || (mode == Mode.DETACH && subscribed && !run.isOver() && allStarted())) {
@@ -181,15 +182,31 @@ public final class Driver implements SchedulerLink.Listener {
                     run.frameworkId, credentials == null ? null : credentials.principal()),
                 this);
       }
-      for (Runnable work = queue.poll(TICK, TimeUnit.MILLISECONDS);
-          work != null;
-          work = queue.poll()) {
-        work.run();
-      }
+      Optional.ofNullable(queue.poll(TICK, TimeUnit.MILLISECONDS)).ifPresent(Runnable::run);
+      runQueued();
     }
     // Record what has been heard, and above all a wish to kill, but launch nothing more.
     disconnect();
     carryOut(scheduler.settle(now()));
+  }
+
+  private boolean isPrinted() {
+    try {
+      return output.isDone();
+    } catch (Terminal.ClosedPipe closed) {
+      // Ctrl-C ends a "| tee" too, and the kill must still be seen through.
+      runQueued();
+      if (!run.killWanted) {
+        throw closed;
+      }
+      return true;
+    }
+  }
+
+  private void runQueued() {
+    for (Runnable work = queue.poll(); work != null; work = queue.poll()) {
+      work.run();
+    }
   }
 
   private boolean allStarted() {

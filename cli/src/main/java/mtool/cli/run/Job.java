@@ -42,7 +42,7 @@ public record Job(
   }
 
   /** The task or the group, in the form that {@code --task} and {@code --task-group} take. */
-  public JsonNode toJson() {
+  JsonNode toJson() {
     try {
       return new ObjectMapper()
           .readTree(

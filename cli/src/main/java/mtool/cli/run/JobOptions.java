@@ -2,6 +2,7 @@ package mtool.cli.run;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -98,7 +99,17 @@ public final class JobOptions {
       description = "How long the job outlives its client. Default: 7d.")
   private Duration failoverTimeout = Duration.ofDays(7);
 
+  /** A group's JSON has no place for an executor, so its tasks keep what one would take over. */
+  public JsonNode toJson(Map<String, String> ownEnvironment) {
+    Job job = toJob(ownEnvironment, executor);
+    return (groupFile == null || executor == null ? job : toJob(ownEnvironment, null)).toJson();
+  }
+
   public Job toJob(Map<String, String> ownEnvironment) {
+    return toJob(ownEnvironment, executor);
+  }
+
+  private Job toJob(Map<String, String> ownEnvironment, @Nullable String executor) {
     if (Stream.of(!command.isEmpty(), taskFile != null, groupFile != null)
             .filter(given -> given)
             .count()

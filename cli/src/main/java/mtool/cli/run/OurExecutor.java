@@ -2,6 +2,7 @@ package mtool.cli.run;
 
 import com.google.protobuf.ByteString;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import mtool.cli.failure.Failure;
 import mtool.common.MessageJson;
 import org.apache.mesos.v1.Protos.CommandInfo;
@@ -41,10 +42,23 @@ final class OurExecutor {
     command = builder.build();
   }
 
-  /** The executor of a group, which takes over the URIs and the user of its tasks. */
+  /**
+   * The executor of a group, which takes over the URIs, the user and the container of its tasks.
+   */
   ExecutorInfo forGroup(String id, List<TaskInfo.Builder> tasks) {
     ExecutorInfo.Builder executor = executor(id).setType(ExecutorInfo.Type.CUSTOM);
-    tasks.forEach(task -> moveToExecutor(task.getCommandBuilder(), executor.getCommandBuilder()));
+    if (tasks.stream().map(task -> task.getContainer()).distinct().count() > 1
+        || tasks.stream().map(task -> task.getCommand().getUser()).distinct().count() > 1) {
+      throw Failure.usage(
+          "under --executor, the tasks of a group share one container and one user; give them all the same, or leave out --executor");
+    }
+    for (TaskInfo.Builder task : tasks) {
+      moveToExecutor(task.getCommandBuilder(), executor.getCommandBuilder());
+      if (task.hasContainer()) {
+        executor.setContainer(task.getContainer());
+      }
+      task.clearContainer();
+    }
     return executor.build();
   }
 
@@ -54,6 +68,14 @@ final class OurExecutor {
     moveToExecutor(task.getCommandBuilder(), executor.getCommandBuilder());
     if (task.hasContainer()) {
       executor.setContainer(task.getContainer());
+    }
+    if (task.getKillPolicy().hasGracePeriod()) {
+      // The agent does this for its own command executor only. Ours keeps the last second to
+      // report.
+      executor
+          .getShutdownGracePeriodBuilder()
+          .setNanoseconds(
+              task.getKillPolicy().getGracePeriod().getNanoseconds() + TimeUnit.SECONDS.toNanos(1));
     }
     task.setData(ByteString.copyFromUtf8(MessageJson.print(task.getCommand())))
         .clearCommand()

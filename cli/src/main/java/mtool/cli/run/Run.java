@@ -65,7 +65,7 @@ public final class Run {
    */
   public void adoptUnrecordedFramework(Master leader) {
     try {
-      if (frameworkId.isEmpty() && !isOver()) {
+      if (frameworkId.isEmpty() && (!isOver() || (killWanted && isUnknownToTheCluster()))) {
         leader.frameworks("").stream()
             .filter(
                 framework ->

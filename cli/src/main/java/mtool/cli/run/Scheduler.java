@@ -162,8 +162,9 @@ final class Scheduler {
     // Had it run, the master would hold its updates until we acknowledged them.
     boolean neverArrived =
         reconciled && (state == TASK_GONE || status.getMessage().contains("unknown to the agent"));
+    boolean mayBeForgotten = reconciled && outlastedFramework(instance.status(id), status);
     if (instance.isUnconfirmed()
-        && (neverArrived
+        && ((neverArrived && !mayBeForgotten)
             || (status.hasReason()
                 && status.getReason() == TaskStatus.Reason.REASON_INVALID_OFFERS))) {
       launchAgain(instance);
@@ -171,10 +172,14 @@ final class Scheduler {
     }
     record(
         instance, state == TASK_UNKNOWN ? status.toBuilder().setState(TASK_LOST).build() : status);
-    if (instance.isOver()
-        && instance.isLost()
-        && instance.retriesUsed < run.job.retries()
-        && !run.killWanted) {
+    if (!instance.isOver() || !instance.isLost() || run.killWanted) {
+      return;
+    }
+    if (mayBeForgotten) {
+      step.remarks.add(
+          id
+              + " was last heard of before the failover timeout, so it may have run and been forgotten. It is not launched again.");
+    } else if (instance.retriesUsed < run.job.retries()) {
       instance.retriesUsed++;
       step.remarks.add(
           id
@@ -185,6 +190,16 @@ final class Scheduler {
               + ")");
       launchAgain(instance);
     }
+  }
+
+  /**
+   * Whether the framework may have timed out since the task was last heard of. A master forgets
+   * that in time, takes the framework back, and calls even a task that finished GONE.
+   */
+  private boolean outlastedFramework(TaskStatus known, TaskStatus answer) {
+    double silence =
+        answer.getTimestamp() - Math.max(known.getTimestamp(), run.createdMillis / 1e3);
+    return silence * 1e3 > run.job.failoverTimeout().toMillis();
   }
 
   private void record(Instance instance, TaskStatus status) {

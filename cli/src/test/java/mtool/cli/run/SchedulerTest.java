@@ -273,6 +273,19 @@ class SchedulerTest {
   }
 
   @Test
+  void aTaskLastHeardOfBeforeTheFailoverTimeoutIsNotLaunchedAgain() {
+    for (int seconds : List.of(59, 61)) {
+      Run run = run("--failover-timeout", "1m", "--retries", "1");
+      Event.Builder gone =
+          update(launchOne(new Scheduler(run)), TASK_GONE, TaskStatus.Reason.REASON_RECONCILIATION)
+              .toBuilder();
+      gone.getUpdateBuilder().getStatusBuilder().setTimestamp(seconds);
+      step(new Scheduler(run), 0, subscribed(), gone.build());
+      assertThat(run.summary()).isEqualTo(seconds < 60 ? "1 waiting" : "1 gone");
+    }
+  }
+
+  @Test
   void reconcilesWithBackoffUntilEachTaskIsAccountedFor() {
     Scheduler scheduler = new Scheduler(run());
     String id = launchOne(scheduler);
