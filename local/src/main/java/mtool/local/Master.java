@@ -154,8 +154,8 @@ final class Master {
       }
       Framework framework = machine.frameworks.computeIfAbsent(id, _ -> new Framework(id, info));
       String streamId = UUID.randomUUID().toString();
-exchange.raw.getResponseHeaders().set("Mesos-Stream-Id", streamId);
-if (framework.isRemoved()) {
+      exchange.raw.getResponseHeaders().set("Mesos-Stream-Id", streamId);
+      if (framework.isRemoved()) {
         dismiss(stream, "Framework has been removed");
         return null;
       }
@@ -167,7 +167,7 @@ if (framework.isRemoved()) {
       framework.stream = stream;
       framework.streamId = streamId;
       framework.suppressed = subscribe.getSuppressedRolesCount() > 0;
-      
+
       framework.send(
           Event.newBuilder()
               .setType(Event.Type.SUBSCRIBED)
