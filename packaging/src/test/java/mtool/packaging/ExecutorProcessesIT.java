@@ -164,8 +164,12 @@ class ExecutorProcessesIT {
   @Test
   void aBadTaskFailsWithItsCauseAndOthersCarryOn() throws Exception {
     agent.start().launch(Tasks.data("good", "until [ -e go ]; do sleep 0.05; done"));
+    Path script = Files.writeString(agent.sandbox.resolve("script"), "#!/no/such/python\n");
+    assertThat(script.toFile().setExecutable(true)).isTrue();
     Map<String, TaskInfo.Builder> bad =
         Map.of(
+            "its interpreter",
+            Tasks.data("f", "{\"shell\":false,\"value\":\"../../script\"}"),
             "no command",
             Tasks.bare("a"),
             "not a CommandInfo",

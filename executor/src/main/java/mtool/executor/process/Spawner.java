@@ -85,6 +85,7 @@ final class Spawner {
     long arguments = strings(arena, program.arguments());
     MemorySegment pid = arena.allocate(Integer.BYTES, Integer.BYTES);
     int failure = ENOENT;
+    boolean exists = false;
     for (ByteString file : candidates(program)) {
       int error =
           Libc.POSIX_SPAWN.call(
@@ -109,6 +110,8 @@ final class Spawner {
       if (error == 0) {
         return pid.asByteBuffer().order(ByteOrder.nativeOrder()).getInt();
       }
+      exists |=
+          error == ENOENT && program.directory().resolve(file.toStringUtf8()).toFile().isFile();
       if (error != ENOENT && error != ENOTDIR) {
         failure = error;
         if (error != EACCES) {
@@ -117,7 +120,12 @@ final class Spawner {
       }
     }
     throw new IOException(
-        "cannot run '" + program.file().toStringUtf8() + "': " + Libc.errorText(failure));
+        "cannot run '"
+            + program.file().toStringUtf8()
+            + "': "
+            + (failure == ENOENT && exists
+                ? "it exists, but its interpreter or loader does not"
+                : Libc.errorText(failure)));
   }
 
   private static List<ByteString> candidates(Program program) {

@@ -1,11 +1,13 @@
 package mtool.executor.times;
 
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import mtool.common.TimeIndex;
@@ -15,11 +17,14 @@ import org.jspecify.annotations.Nullable;
 final class IndexedFile {
   private static final int MOST_ROTATIONS = 100;
 
+  private static final int TAIL = 64;
+
   private record Stat(@Nullable Object identity, long size) {}
 
   private final Path file;
   private final Path index;
   private Stat last;
+  private byte[] tail;
   private int generation;
   private long millis;
   private boolean broken;
@@ -29,6 +34,7 @@ final class IndexedFile {
     this.file = file;
     this.index = file.resolveSibling(file.getFileName() + TimeIndex.SUFFIX);
     this.last = Objects.requireNonNullElse(stat(file), new Stat(null, 0));
+    this.tail = readTail(file, last.size());
     this.millis = now;
   }
 
@@ -39,6 +45,8 @@ final class IndexedFile {
 
   /** Records any change, as having happened at the given time. */
   void sample(long when) {
+    // "echo >/dev/stderr" truncates the file, and may leave it longer than it was.
+    boolean rewritten = !Arrays.equals(tail, readTail(file, last.size()));
     Stat now = stat(file);
     if (now == null) {
       // Between a rename and the new file.
@@ -46,13 +54,28 @@ final class IndexedFile {
     }
     if (last.identity() != null && !last.identity().equals(now.identity())) {
       replaced(now, when);
-    } else if (now.size() < last.size()) {
+    } else if (now.size() < last.size() || rewritten) {
       generation++;
       append(TimeIndex.Kind.TRUNCATED, now.size(), when);
     } else if (now.size() > last.size()) {
       append(TimeIndex.Kind.GREW, now.size(), when);
     }
     last = now;
+    tail = readTail(file, last.size());
+  }
+
+  private static byte[] readTail(Path file, long end) {
+    byte[] bytes = new byte[(int) Math.min(TAIL, end)];
+    // Opening a FIFO would block.
+    if (bytes.length > 0 && Files.isRegularFile(file)) {
+      try (RandomAccessFile in = new RandomAccessFile(file.toFile(), "r")) {
+        in.seek(end - bytes.length);
+        in.readFully(bytes);
+      } catch (IOException _) {
+        // It is shorter or gone, which its size shows.
+      }
+    }
+    return bytes;
   }
 
   /** Finds where the old file went, since it may have grown first, and others may have followed. */

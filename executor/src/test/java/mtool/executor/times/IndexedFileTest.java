@@ -29,6 +29,8 @@ class IndexedFileTest {
     file.sample(50);
     Files.writeString(stdout, "l");
     file.sample(300);
+    Files.writeString(stdout, "rewritten");
+    file.sample(400);
     assertThat(
             TimeIndex.decode(Files.readAllBytes(folder.resolve("stdout.times")), TimeIndex.RECORD))
         .containsExactly(
@@ -37,7 +39,8 @@ class IndexedFileTest {
             new Sample(200, Kind.GREW, 0, 4),
             new Sample(200, Kind.ROTATED, 1, 5),
             new Sample(200, Kind.ROTATED, 2, 2),
-            new Sample(300, Kind.TRUNCATED, 3, 1));
+            new Sample(300, Kind.TRUNCATED, 3, 1),
+            new Sample(400, Kind.TRUNCATED, 4, 9));
   }
 
   @Test
