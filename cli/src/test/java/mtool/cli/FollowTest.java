@@ -69,6 +69,26 @@ class FollowTest extends WithFakeMesos {
   }
 
   @Test
+  void readsOnThroughTheGracePeriodOfATaskThatTheMasterHasDeclaredDead() throws Exception {
+    Path stdout = mesos.add("t.1", "RUNNING", "up\n");
+    Invocation follow = mesos.mtool("logs", "-f", "t.1").awaits("up");
+    mesos.edit(
+        "t.1",
+        task ->
+            task.put("state", "TASK_KILLED")
+                .put("lingers", true)
+                .withArray("statuses")
+                .addObject()
+                .put("state", "TASK_KILLED"));
+    while (mesos.count("/state") < 3) {
+      Thread.sleep(10);
+    }
+    append(stdout, "last words\n");
+    mesos.edit("t.1", task -> task.remove("lingers"));
+    assertThat(follow.exits(0).out()).isEqualTo("up\nlast words\n");
+  }
+
+  @Test
   void saysSoWhenATruncationMayHaveCostBytes() throws IOException {
     Path stdout = mesos.add("t.1", "RUNNING", "before\n");
     Invocation follow = mesos.mtool("logs", "-f", "t.1").awaits("before");

@@ -3,6 +3,7 @@ package mtool.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,6 +34,46 @@ class LogsTest extends WithFakeMesos {
     mesos.mtool("logs", "web.prod").fails(3, "--agent");
     assertThat(mesos.mtool("logs", "web.prod", "--agent", "localhost").exits(0).out())
         .isEqualTo("old\n");
+  }
+
+  @Test
+  void aForgottenIdOnAnAgentBeatsALooserMatch() throws IOException {
+    mesos.add("job.1", "FINISHED", "forgotten\n");
+    mesos.add("job.10", "RUNNING", "another\n");
+    mesos.masterHook =
+        exchange ->
+            exchange.getRequestURI().getPath().equals("/tasks")
+                && FakeMesos.reply(
+                    exchange,
+                    200,
+                    "{\"tasks\":[{\"id\":\"job.10\",\"slave_id\":\"S0\",\"state\":\"TASK_RUNNING\"}]}");
+    assertThat(mesos.mtool("logs", "job.1", "--agent", "localhost").exits(0).out())
+        .isEqualTo("forgotten\n");
+  }
+
+  @Test
+  void underOurExecutorOnlyTheLinesBeforeTheTasksOwnAreMesoss() throws IOException {
+    String own = "--- 3 tests failed ---\nI1225 17:35:52.834259 12546 parse.cpp:164] mine\n";
+    mesos.add("t", "RUNNING", "I1225 17:35:52.834259 12546 fetcher.cpp:164] Fetched\n" + own);
+    mesos.edit(
+        "t",
+        task ->
+            ((ObjectNode) task.at("/statuses/0"))
+                .putArray("labels")
+                .addObject()
+                .put("key", "mtool.dir")
+                .put("value", "."));
+    assertThat(mesos.mtool("logs", "t", "--no-mesos").exits(0).out()).isEqualTo(own);
+  }
+
+  @Test
+  void copiesAFolderThatHoldsALinkToItselfUnderItsOwnName() throws IOException {
+    Path data = Files.createDirectory(mesos.add("t", "RUNNING", "").resolveSibling("data"));
+    append(data.resolve("result"), "precious");
+    Files.createSymbolicLink(data.resolve("data"), Path.of("."));
+    assertThat(mesos.mtool("cp", "t", ".", folder.resolve("copy").toString()).exits(0).err())
+        .contains("skipped data/data:");
+    assertThat(folder.resolve("copy/data/result")).hasContent("precious");
   }
 
   @Test
@@ -77,6 +118,8 @@ class LogsTest extends WithFakeMesos {
     assertThat(mesos.mtool("logs", "t:*", "-n", "2", "--grep", "^1.$").exits(0).out())
         .isEqualTo("18\n19\n");
     assertThat(mesos.mtool("logs", "t:*", "-n", "0").exits(0).out()).isEmpty();
+    assertThat(mesos.mtool("logs", "t:*", "--grep", "\\s").exits(0).out())
+        .isEqualTo("split line\n");
     mesos.mtool("logs", "t:*", "--grep", "(").fails(2, "not a regular expression");
   }
 

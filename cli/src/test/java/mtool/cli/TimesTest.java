@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
+import mtool.cli.net.Http;
 import mtool.common.TimeIndex;
 import mtool.common.TimeIndex.Kind;
 import mtool.common.TimeIndex.Sample;
@@ -174,6 +175,61 @@ class TimesTest extends WithFakeMesos {
     mesos
         .mtool("logs", "t", "--since", "10m", "--until", "1h")
         .fails(2, "is before --since", "Try");
+  }
+
+  @Test
+  void mergesMoreLargeFinishedLogsThanThereAreConnections() throws IOException {
+    String text = ("x".repeat(9_999) + "\n").repeat(110);
+    for (int i = 0; i <= Http.CONNECTIONS; i++) {
+      index(add("web." + i, text), List.of(new Sample(START + i, Kind.GREW, 0, text.length())));
+      mesos.move("web." + i, "FINISHED");
+    }
+    assertThat(mesos.mtool("logs", "web", "--all", "-t").exits(0).out().lines().count())
+        .isEqualTo(110L * (Http.CONNECTIONS + 1));
+  }
+
+  @Test
+  void linesPastTheEndOfAnIndexAreKeptWithARemark() throws IOException {
+    index(add("t", "a\nb\n"), List.of(new Sample(START + 1000, Kind.GREW, 0, 2)));
+    Invocation logs = mesos.mtool("logs", "t", "--since", at(5000), "--until", at(6000)).exits(0);
+    assertThat(logs.out()).isEqualTo("b\n");
+    assertThat(logs.err()).containsOnlyOnce("ends at " + at(1000));
+  }
+
+  @Test
+  void followingCutsNewLinesByTimeEvenAfterTruncationsThatNoPollSaw() throws IOException {
+    Path log = add("t", "first\n");
+    List<Sample> samples = new ArrayList<>(List.of(new Sample(START + 1000, Kind.GREW, 0, 6)));
+    index(log, samples);
+    long until = System.currentTimeMillis() + 3_600_000;
+    Invocation follow =
+        mesos.mtool("logs", "t", "-f", "-t", "--until", at(until - START)).awaits("first");
+    samples.add(new Sample(START + 2000, Kind.TRUNCATED, 1, 90));
+    samples.add(new Sample(START + 3000, Kind.TRUNCATED, 2, 3));
+    samples.add(new Sample(until, Kind.GREW, 2, 7));
+    index(log, samples);
+    Files.writeString(log, "in\nout\n");
+    mesos.move("t", "FINISHED");
+    assertThat(follow.exits(0).out()).matches("\\S+ first\n\\S+:03\\.000\\S+ in\n");
+  }
+
+  @Test
+  void theLastOutputIsTheLastWriteOfEitherFileOrNotKnown() throws IOException {
+    Path log = add("t", "");
+    index(
+        log,
+        List.of(
+            new Sample(START + 2000, Kind.GREW, 0, 2),
+            new Sample(START + 9000, Kind.TRUNCATED, 1, 0)));
+    append(log.resolveSibling("stderr"), "e\n");
+    index(log.resolveSibling("stderr"), List.of(new Sample(START + 1000, Kind.GREW, 0, 2)));
+    assertThat(
+            OffsetDateTime.parse(
+                    mesos.mtool("why", "t", "--json").json().path("last_output").asText())
+                .toInstant())
+        .isEqualTo(at(2000));
+    append(log, "not indexed yet\n");
+    assertThat(mesos.mtool("why", "t", "--json").json().path("last_output").isNull()).isTrue();
   }
 
   private String remark() {

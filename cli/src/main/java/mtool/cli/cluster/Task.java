@@ -117,6 +117,10 @@ public record Task(
     return isTerminal() && TaskStates.isTerminal(last().state()) ? last().time() : 0;
   }
 
+  public boolean isUnderOurExecutor() {
+    return statuses.stream().anyMatch(status -> status.labels().containsKey(StatusLabels.DIR));
+  }
+
   /** The task's folder within its executor's. */
   public String folder() {
     String folder = ".";

@@ -51,16 +51,30 @@ public final class TaskFinder {
       matches =
           cluster.master.tasks(
               Master.Query.all(filter.frameworkId()), () -> collector.apply(pattern));
-    }
-    if (matches.isEmpty()) {
-      for (String agent : filter.agentIds()) {
-        cluster
-            .agent(agent)
-            .tasks(task -> pattern.fit(task) != TaskPattern.Fit.NONE)
-            .forEach(matches);
-      }
+      addForgotten(pattern, matches);
     }
     return matches;
+  }
+
+  /** A forgotten task with the very id beats whatever looser matches the master has. */
+  private void addForgotten(TaskPattern pattern, Collector matches) {
+    boolean onlyById = !matches.isEmpty();
+    for (String agent : filter.agentIds()) {
+      try {
+        cluster
+            .agent(agent)
+            .tasks(
+                task ->
+                    onlyById
+                        ? pattern.fit(task) == TaskPattern.Fit.ID
+                        : pattern.fit(task) != TaskPattern.Fit.NONE)
+            .forEach(matches);
+      } catch (Failure failure) {
+        if (!onlyById) {
+          throw failure;
+        }
+      }
+    }
   }
 
   public Failure notFound(String typed) {

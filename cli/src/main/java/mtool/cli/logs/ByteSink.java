@@ -9,4 +9,7 @@ interface ByteSink {
    *     each rotation or truncation adds one
    */
   void accept(int generation, long offset, byte[] bytes, int from, int to);
+
+  /** The file that was being read is gone. By our count, the live one now has this generation. */
+  void lostTrack(int liveGeneration);
 }

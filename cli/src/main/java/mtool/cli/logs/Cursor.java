@@ -166,6 +166,7 @@ final class Cursor {
               + reader.offset()
               + "; whatever was written past that is gone");
       generation++;
+      sink.lostTrack(generation + oldestNew(now));
     }
     part = 0;
     reader = reader(0);

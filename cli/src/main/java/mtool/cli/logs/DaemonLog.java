@@ -31,7 +31,7 @@ public final class DaemonLog {
     LogStream stream =
         opener.open(
             log,
-            new Source("", log.file.server().name(), "log", "", Channel.OUT),
+            new Source("", log.file.server().name(), "log", "", Channel.OUT, false),
             opener.options.lines(),
             true);
     stream.backlog();

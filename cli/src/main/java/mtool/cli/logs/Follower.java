@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class Follower {
   private static final Duration RETRY = Duration.ofMillis(500);
 
-  /** How long the last bytes of an ended task are waited for, if its agent is away. */
+  /** How long the last bytes of an ended task are waited for. */
   private static final Duration LAST_BYTES = Duration.ofSeconds(20);
 
   private final LogOpener opener;
@@ -116,6 +116,10 @@ public final class Follower {
         opener.terminal.remark(task.id() + ": reading again");
       }
       var _ = ended.await(pause.toNanos(), TimeUnit.NANOSECONDS);
+    }
+    while (System.nanoTime() - endedAt < LAST_BYTES.toNanos() && opener.mayStillWrite(task)) {
+      stream.poll();
+      Thread.sleep(RETRY);
     }
   }
 

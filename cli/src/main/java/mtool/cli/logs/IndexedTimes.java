@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -23,8 +24,8 @@ public final class IndexedTimes implements LineTimes {
   private final boolean live;
   private final Consumer<String> remark;
 
-  /** The generation that was the live file when the log was opened. */
-  private final int current;
+  /** The index's number for the cursor's generation 0. */
+  private int current;
 
   /** Rotated files up to this number are known to the index. */
   private int knownParts;
@@ -32,6 +33,7 @@ public final class IndexedTimes implements LineTimes {
   private @Nullable Sample covering;
   private boolean stalled;
   private boolean unusable;
+  private boolean endRemarked;
   private long lookedAt = System.nanoTime();
 
   private IndexedTimes(Snapshot log, IndexFile index, boolean live, Consumer<String> remark) {
@@ -58,17 +60,28 @@ public final class IndexedTimes implements LineTimes {
     return file(log).map(index -> new IndexedTimes(log, index, live, remark)).orElse(null);
   }
 
-  /** When the task last wrote to this log, in milliseconds, or 0 if that is not known. */
-  public static long lastWritten(Snapshot log) {
+  /** When the task last wrote to any of its logs, in milliseconds, or 0 if that is not known. */
+  public static long lastWritten(List<Snapshot> logs) {
+    long newest = 0;
     try {
-      return file(log)
-          .map(IndexFile::last)
-          .filter(last -> last.kind() != TimeIndex.Kind.START && last.size() >= log.size(0))
-          .map(Sample::millis)
-          .orElse(0L);
+      for (Snapshot log : logs) {
+        IndexFile index = file(log).orElse(null);
+        if (index == null || index.last().size() < log.size(0)) {
+          return 0;
+        }
+        Sample sample = index.last();
+        // A rotation or a truncation that leaves the file empty is not a write.
+        while (sample != null && sample.size() == 0) {
+          sample = index.search(Sample::position, sample.position()).before();
+        }
+        if (sample != null && sample.kind() != TimeIndex.Kind.START) {
+          newest = Math.max(newest, sample.millis());
+        }
+      }
     } catch (TimeIndex.UnusableException _) {
       return 0;
     }
+    return newest;
   }
 
   private static Optional<IndexFile> file(Snapshot log) {
@@ -78,15 +91,45 @@ public final class IndexedTimes implements LineTimes {
         .map(entry -> new IndexFile(log.file.parent().resolve(entry.name()), entry.size()));
   }
 
-  /** The start of the first line that was begun at or after a time. */
-  Position cut(Instant time) {
+  /** The start of the first line that was, or may have been, begun at or after a time. */
+  Position since(Instant time) {
+    return endsBefore(time) ? after(index.last()) : cut(time);
+  }
+
+  /** The end of the last line that was, or may have been, begun before a time. */
+  Position until(Instant time) {
+    return endsBefore(time) ? log.end() : cut(time);
+  }
+
+  /** Whether the index stopped before a time, while the log went on. */
+  private boolean endsBefore(Instant time) {
+    long end = TimeIndex.position(current, log.size(0));
+    if (index.last().millis() < time.toEpochMilli()) {
+      awaitCover(end - 1);
+    }
+    boolean ended = index.last().millis() < time.toEpochMilli() && index.last().position() < end;
+    if (ended && !endRemarked) {
+      endRemarked = true;
+      remark.accept(
+          "the time index of "
+              + log.name()
+              + " ends at "
+              + Instant.ofEpochMilli(index.last().millis())
+              + ", so later lines cannot be cut by time");
+    }
+    return ended;
+  }
+
+  private Position cut(Instant time) {
     IndexFile.Found found = index.search(Sample::millis, time.toEpochMilli());
     Sample before = found.before();
     if (before == null) {
       return log.start();
-    } else if (found.at() == null) {
-      return log.end();
     }
+    return found.at() == null || before.generation() > current ? log.end() : after(before);
+  }
+
+  private Position after(Sample before) {
     int part = current - before.generation();
     return part > knownParts
         ? lineStart(knownParts, 0)
@@ -122,6 +165,23 @@ public final class IndexedTimes implements LineTimes {
             || covering.kind() == TimeIndex.Kind.START
         ? 0
         : covering.millis();
+  }
+
+  @Override
+  public boolean canCut() {
+    return true;
+  }
+
+  /** Between two polls, the file may have been truncated more often than the cursor can tell. */
+  @Override
+  public void lostTrack(int liveGeneration) {
+    covering = null;
+    try {
+      var _ = index.refresh();
+      current = Math.max(current, index.last().generation() - liveGeneration);
+    } catch (TimeIndex.UnusableException | Failure _) {
+      // The next line meets the same trouble, and deals with it.
+    }
   }
 
   /** The index trails the output by a moment. One that has stopped is not waited for again. */

@@ -21,7 +21,8 @@ public record LineFilter(@Nullable Pattern grep, boolean withoutMesos) {
 
   boolean greps(byte[] line) {
     try {
-      return grep == null || grep.matcher(new String(line, UTF_8)).find();
+      int length = line.length > 0 && line[line.length - 1] == '\n' ? line.length - 1 : line.length;
+      return grep == null || grep.matcher(new String(line, 0, length, UTF_8)).find();
     } catch (StackOverflowError _) {
       throw Failure.usage(
           "--grep is too involved for a line of "

@@ -15,18 +15,21 @@ final class LineSplitter implements ByteSink {
   static final int LONGEST = 1 << 20;
 
   final Source source;
+  private final LogOptions options;
   private final LineFilter filter;
   private final LineTimes times;
   private final LinePrinter printer;
-  private final MesosLines mesos = new MesosLines();
+  private final MesosLines mesos;
   private ByteArrayOutputStream partial = new ByteArrayOutputStream();
   private List<Line> batch = new ArrayList<>();
   private Consumer<List<Line>> consumer;
   private long millis;
 
-  LineSplitter(Source source, LineFilter filter, LineTimes times, LinePrinter printer) {
+  LineSplitter(Source source, LogOptions options, LineTimes times, LinePrinter printer) {
+    this.options = options;
+    this.mesos = new MesosLines(source.ours());
     this.source = source;
-    this.filter = filter;
+    this.filter = options.filter();
     this.times = times;
     this.printer = printer;
     this.consumer = printer;
@@ -58,6 +61,11 @@ final class LineSplitter implements ByteSink {
     passOn();
   }
 
+  @Override
+  public void lostTrack(int liveGeneration) {
+    times.lostTrack(liveGeneration);
+  }
+
   /** A poll found nothing new. */
   void idle() {
     // A prompt or a progress bar should show, though its line is not finished.
@@ -81,7 +89,9 @@ final class LineSplitter implements ByteSink {
     if (filter.withoutMesos()) {
       line = Arrays.copyOf(line, mesos.ownLength(new String(line, ISO_8859_1)));
     }
-    if (line.length > 0 && filter.greps(line)) {
+    // What was there already has been cut by place, but what follows must be cut by time.
+    boolean inRange = millis == 0 || !times.canCut() || options.covers(millis);
+    if (line.length > 0 && inRange && filter.greps(line)) {
       batch.add(new Line(source, line, millis));
     }
   }

@@ -6,4 +6,12 @@ interface LineTimes {
 
   /** Milliseconds since 1970, or 0 if that is not known. Calls come in the log's order. */
   long at(int generation, long offset);
+
+  /** See {@link ByteSink#lostTrack}. */
+  default void lostTrack(int liveGeneration) {}
+
+  /** Whether lines may be left out by these times. */
+  default boolean canCut() {
+    return false;
+  }
 }

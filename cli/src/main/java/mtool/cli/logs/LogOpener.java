@@ -4,11 +4,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import mtool.cli.cluster.AgentState;
 import mtool.cli.cluster.Cluster;
 import mtool.cli.cluster.Task;
 import mtool.cli.failure.Background;
 import mtool.cli.failure.Failure;
+import mtool.cli.sandbox.Sandbox;
 import mtool.cli.sandbox.SandboxLocator;
 import mtool.cli.term.Channel;
 import mtool.cli.term.Colour;
@@ -53,6 +56,23 @@ public final class LogOpener {
     }
   }
 
+  /** A task that the master has declared dead writes on until its executor has stopped it. */
+  boolean mayStillWrite(Task task) {
+    if (!task.isTerminal() || !task.last().container().isEmpty() || task.container().isEmpty()) {
+      return false;
+    }
+    try {
+      AgentState.Run run =
+          cluster
+              .agent(task.agentId())
+              .stateSince(System.nanoTime() - TimeUnit.SECONDS.toNanos(1))
+              .find(task);
+      return run != null && !run.ended();
+    } catch (Failure _) {
+      return false;
+    }
+  }
+
   /** Names a failure of one task, so that the others can go on. */
   synchronized void report(String taskId, Failure failure) {
     terminal.remark(
@@ -73,11 +93,14 @@ public final class LogOpener {
     List<Snapshot> logs =
         locator.in(
             task,
-            sandbox ->
-                file != null
-                    ? List.of(Snapshot.ofFile(sandbox, file))
-                    : Snapshot.ofStreams(
-                        sandbox, options.streams(), missing -> report(task.id(), missing)));
+            found -> {
+              // A download that waits for its turn in a merge would hold on to its connection.
+              Sandbox sandbox = options.needsTimes() ? new Sandbox(found.folder(), false) : found;
+              return file != null
+                  ? List.of(Snapshot.ofFile(sandbox, file))
+                  : Snapshot.ofStreams(
+                      sandbox, options.streams(), missing -> report(task.id(), missing));
+            });
     List<Background<LogStream>> opening = new ArrayList<>();
     for (Snapshot log : logs) {
       Channel channel =
@@ -96,7 +119,8 @@ public final class LogOpener {
                           task.name(),
                           file != null ? file : log.name(),
                           prefix,
-                          channel),
+                          channel,
+                          task.isUnderOurExecutor()),
                       lines,
                       !task.isTerminal())));
     }
@@ -127,8 +151,8 @@ public final class LogOpener {
       try {
         IndexedTimes index = IndexedTimes.of(log, live, remark);
         if (index != null) {
-          Position from = options.since() == null ? start : index.cut(options.since());
-          end = options.until() == null || options.follow() ? end : index.cut(options.until());
+          Position from = options.since() == null ? start : index.since(options.since());
+          end = options.until() == null || options.follow() ? end : index.until(options.until());
           start = from;
           times = index;
           lack = "";
@@ -140,7 +164,7 @@ public final class LogOpener {
     }
     start = lines == null ? start : Tail.lastLines(log, start, end, lines, options.filter());
     return new LogStream(
-        log, start, end, new LineSplitter(source, options.filter(), times, printer), remark);
+        log, start, end, new LineSplitter(source, options, times, printer), remark);
   }
 
   /** What was there already gets no time, since any would be invented. */

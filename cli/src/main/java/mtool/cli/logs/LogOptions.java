@@ -35,6 +35,11 @@ public record LogOptions(
         && (since == null || task.ended() == 0 || task.ended() >= since.toEpochMilli() / 1e3);
   }
 
+  boolean covers(long millis) {
+    return (since == null || millis >= since.toEpochMilli())
+        && (until == null || millis < until.toEpochMilli());
+  }
+
   boolean needsTimes() {
     return timestamps || since != null || until != null;
   }

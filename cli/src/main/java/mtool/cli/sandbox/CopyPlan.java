@@ -99,13 +99,14 @@ public final class CopyPlan {
     }
   }
 
-  /** Mesos shows no links. A folder is its own ancestor if the way between them repeats. */
+  /** Mesos shows no links. A folder is its ancestor if they look alike and the way repeats. */
   private boolean isLoop(RemotePath folder, List<String> names) {
     for (RemotePath ancestor : ancestors) {
       String lap = folder.path().substring(ancestor.path().length());
       try {
         if (names.contains(lap.split("/", -1)[1])
-            && !folder.resolve(lap.repeat(LAPS_THAT_PROVE_A_LOOP).substring(1)).list().isEmpty()) {
+            && !folder.resolve(lap.repeat(LAPS_THAT_PROVE_A_LOOP).substring(1)).list().isEmpty()
+            && names(ancestor.list()).equals(names)) {
           return true;
         }
       } catch (Missing _) {

@@ -12,9 +12,9 @@ public record Excerpt(String stream, List<String> lines) {
 
   /** From stderr or, if the task wrote nothing there, from stdout. */
   public static Excerpt of(Evidence evidence) {
-    List<String> stderr = ownLines(evidence.lines(Log.STDERR));
+    List<String> stderr = ownLines(evidence, Log.STDERR);
     List<String> shown = new ArrayList<>();
-    for (String line : stderr.isEmpty() ? ownLines(evidence.lines(Log.STDOUT)) : stderr) {
+    for (String line : stderr.isEmpty() ? ownLines(evidence, Log.STDOUT) : stderr) {
       // As on a terminal, a progress bar leaves only its last state.
       String plain =
           line.substring(line.stripTrailing().lastIndexOf('\r') + 1)
@@ -33,9 +33,9 @@ public record Excerpt(String stream, List<String> lines) {
         shown.subList(Math.max(0, shown.size() - LINES), shown.size()));
   }
 
-  static List<String> ownLines(List<String> lines) {
-    MesosLines mesos = new MesosLines();
-    return lines.stream()
+  static List<String> ownLines(Evidence evidence, Log log) {
+    MesosLines mesos = new MesosLines(evidence.task().isUnderOurExecutor());
+    return evidence.lines(log).stream()
         .map(line -> line.substring(0, mesos.ownLength(line)))
         .filter(line -> !line.isBlank())
         .toList();

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.DoubleAccumulator;
 import java.util.function.Predicate;
 import mtool.cli.cluster.Cluster;
 import mtool.cli.cluster.Master;
@@ -137,7 +136,7 @@ public final class Gatherer {
     volatile Task task;
     volatile List<Task> siblings = List.of();
     volatile double frameworkRemoved;
-    final DoubleAccumulator lastOutput = new DoubleAccumulator(Math::max, 0);
+    volatile double lastOutput;
 
     Inquiry(Task listed, Background<List<Task>> wholeStatuses) {
       task = listed;
@@ -185,24 +184,17 @@ public final class Gatherer {
             }
           });
       return new Evidence(
-          task,
-          Map.copyOf(logs),
-          siblings,
-          frameworkRemoved,
-          lastOutput.get(),
-          looked,
-          unavailable);
+          task, Map.copyOf(logs), siblings, frameworkRemoved, lastOutput, looked, unavailable);
     }
 
     private boolean read(Task listed, Sandbox sandbox) {
-      for (Snapshot log : Snapshot.ofStreams(sandbox, LogOptions.BOTH.reversed(), _ -> {})) {
+      List<Snapshot> streams = Snapshot.ofStreams(sandbox, LogOptions.BOTH.reversed(), _ -> {});
+      for (Snapshot log : streams) {
         logs.put(
             log.name().equals("stderr") ? Log.STDERR : Log.STDOUT, LogSearch.lastLines(log, ""));
-        lastOutput.accumulate(IndexedTimes.lastWritten(log) / 1e3);
       }
-      boolean ours =
-          listed.statuses().stream()
-              .anyMatch(status -> status.labels().containsKey(StatusLabels.DIR));
+      lastOutput = IndexedTimes.lastWritten(streams) / 1e3;
+      boolean ours = listed.isUnderOurExecutor();
       if (!listed.last().labels().containsKey(StatusLabels.CAUSE)
           && (ours ? listed.isTerminal() : !listed.folder().equals("."))) {
         Sandbox executors =

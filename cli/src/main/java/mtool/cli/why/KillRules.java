@@ -164,25 +164,34 @@ final class KillRules {
                                 exit != null
                                     && !e.task().last().message().isEmpty()
                                     && e.task().last().reason().isEmpty()));
+    // A drain sends the executor the same request, and only the status's reason tells them apart.
+    String who =
+        !e.task().last().message().isEmpty()
+                || e.find(
+                        Log.MASTER,
+                        "Processing KILL call for task '" + Pattern.quote(e.task().id()) + "'")
+                    .isPresent()
+            ? "Its scheduler killed it"
+            : "Its scheduler (or a drain of its agent) killed it";
     if (exit instanceof ExitStatus.Signal signal && signal.number() == Signals.KILL) {
       return cited.map(
           evidence ->
               Verdict.of(
                   Cause.KILLED_AFTER_GRACE,
-                  "Its scheduler killed it. It did not stop within its grace period, and got"
-                      + " SIGKILL.",
+                  who + ". It ended by SIGKILL, which is sent when the grace period runs out.",
                   evidence,
                   "Make it handle SIGTERM, or give it a longer kill policy. The scheduler's log"
                       + " says why it was killed."));
     }
+    String then =
+        exit instanceof ExitStatus.Signal signal && signal.number() != Signals.TERM
+            ? ", and it died of " + Signals.name(signal.number()) + "."
+            : exit == null ? "." : ", and it stopped when asked.";
     return cited.map(
         evidence ->
             Verdict.of(
                 Cause.KILLED,
-                Reasons.orElse(
-                    e,
-                    "Its scheduler killed it"
-                        + (exit == null ? "." : ", and it stopped when asked.")),
+                Reasons.orElse(e, who + then),
                 evidence,
                 "The scheduler's log says why: a deployment, scaling down, or a check of its"
                     + " own."));

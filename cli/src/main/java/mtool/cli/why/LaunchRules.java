@@ -118,7 +118,7 @@ final class LaunchRules {
     }
     // A script may meet a missing program and go on, so that line must be its last, with the code
     // to match.
-    List<String> own = Excerpt.ownLines(e.lines(Log.STDERR));
+    List<String> own = Excerpt.ownLines(e, Log.STDERR);
     return e.find(Log.STDERR, NOT_FOUND)
         .filter(
             clue ->

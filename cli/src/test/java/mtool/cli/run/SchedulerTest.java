@@ -275,7 +275,7 @@ class SchedulerTest {
   @Test
   void aTaskLastHeardOfBeforeTheFailoverTimeoutIsNotLaunchedAgain() {
     for (int seconds : List.of(59, 61)) {
-      Run run = run("--failover-timeout", "1m", "--retries", "1");
+      Run run = run("--failover-timeout", "PT1M", "--retries", "1");
       Event.Builder gone =
           update(launchOne(new Scheduler(run)), TASK_GONE, TaskStatus.Reason.REASON_RECONCILIATION)
               .toBuilder();

@@ -83,6 +83,7 @@ class JudgeTest {
         "KILLED|AGENT_DRAINING|Command terminated with signal Terminated|AGENT_DRAINED|drained",
         "KILLED|FRAMEWORK_REMOVED|Framework F removed|FRAMEWORK_REMOVED|torn down",
         "KILLED|\"\"|Command exited with status 0|KILLED|stopped when asked",
+        "KILLED|\"\"|Command terminated with signal Segmentation fault|KILLED|died of SIGSEGV",
         "DROPPED|AGENT_RESTARTED|Task launched during agent restart|AGENT_RESTARTED|restarted",
         "LOST|AGENT_REMOVED|Agent a removed|AGENT_LOST|gave its agent up",
         "UNREACHABLE|\"\"|\"\"|AGENT_UNREACHABLE|may still be running",
