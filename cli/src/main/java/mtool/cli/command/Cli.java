@@ -20,12 +20,13 @@ public final class Cli {
 
   public static int run(List<String> arguments, Context context) {
     Terminal terminal = context.terminal();
+    int code = Exit.OK.code;
     try {
-      int code = dispatch(arguments, context);
+      code = dispatch(arguments, context);
       terminal.flush();
       return code;
     } catch (Terminal.ClosedPipe _) {
-      return Exit.OK.code;
+      return code;
     } catch (RuntimeException | OutOfMemoryError e) {
       terminal.remark(
           e instanceof Failure
