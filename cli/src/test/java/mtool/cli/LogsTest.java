@@ -124,6 +124,23 @@ class LogsTest extends WithFakeMesos {
   }
 
   @Test
+  void theTailOfAFinishedTaskIsRightWhateverTheSizeOfTheLatestRun() throws IOException {
+    String log = numbers(1, 50_000);
+    mesos.add("t", "FINISHED", log);
+    for (int size :
+        List.of(0, 20_000, log.length() - 5, log.length(), log.length() + 16_380, 1 << 30)) {
+      mesos.agentHook =
+          exchange ->
+              FakeMesos.query(exchange, "path").contains("/runs/latest/")
+                  && FakeMesos.reply(exchange, 200, "{\"offset\":" + size + ",\"data\":\"\"}");
+      assertThat(mesos.mtool("logs", "t", "-n", "3").exits(0).out())
+          .as("%d", size)
+          .isEqualTo(numbers(49_998, 50_000));
+      assertThat(mesos.mtool("logs", "t", "-n", "60000").exits(0).out()).isEqualTo(log);
+    }
+  }
+
+  @Test
   void downloadsOnlyWhenTheExecutorHasEndedAndGoesOnFromACut() throws IOException {
     String log = numbers(1, 400_000);
     mesos.add("lingering", "FINISHED", log);

@@ -6,6 +6,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.ToLongFunction;
 import mtool.cli.cluster.AgentState;
 import mtool.cli.cluster.Cluster;
 import mtool.cli.cluster.Task;
@@ -90,6 +91,10 @@ public final class LogOpener {
 
   List<LogStream> open(Task task, @Nullable Long lines) {
     String file = options.file();
+    ToLongFunction<String> likelyEnd =
+        lines != null && file == null && task.isTerminal()
+            ? locator.guessSizes(task, options.streams())
+            : _ -> 0;
     List<Snapshot> logs =
         locator.in(
             task,
@@ -99,7 +104,7 @@ public final class LogOpener {
               return file != null
                   ? List.of(Snapshot.ofFile(sandbox, file))
                   : Snapshot.ofStreams(
-                      sandbox, options.streams(), missing -> report(task.id(), missing));
+                      sandbox, options.streams(), likelyEnd, missing -> report(task.id(), missing));
             });
     List<Background<LogStream>> opening = new ArrayList<>();
     for (Snapshot log : logs) {

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.ToLongFunction;
 import mtool.cli.failure.Background;
 import mtool.cli.failure.Exit;
 import mtool.cli.failure.Failure;
@@ -18,7 +19,7 @@ import mtool.cli.sandbox.Sandbox;
 /** A log and its rotated files, with their sizes when it was opened. */
 public final class Snapshot {
   /** Read with the size, since most logs are no larger and then need no further round trip. */
-  private static final int HEAD = 16_384;
+  private static final int FIRST_READ = 16_384;
 
   final RemotePath file;
   final boolean settled;
@@ -32,27 +33,21 @@ public final class Snapshot {
   final NavigableMap<Integer, Long> sizes = new TreeMap<>();
 
   private long keptStart;
-  private byte[] kept;
+  private byte[] kept = new byte[0];
 
   private Snapshot(
-      RemotePath file,
-      boolean settled,
-      boolean rotates,
-      List<Entry> related,
-      long size,
-      byte[] head) {
+      RemotePath file, boolean settled, boolean rotates, List<Entry> related, long size) {
     this.file = file;
     this.settled = settled;
     this.rotates = rotates;
     this.related = related;
-    this.kept = head;
     rotated(related).forEach((part, entry) -> sizes.put(part, entry.size()));
     sizes.put(0, size);
   }
 
   /** A master's or an agent's own log. */
   public static Snapshot ofDaemonLog(RemotePath file) {
-    return new Snapshot(file, false, false, List.of(), file.size(), new byte[0]);
+    return new Snapshot(file, false, false, List.of(), file.size());
   }
 
   /** Any file of a sandbox. It is looked at before it is read, since it could be a FIFO. */
@@ -77,24 +72,36 @@ public final class Snapshot {
                   ? "a folder; 'mtool ls' lists it"
                   : "not a regular file, and reading it could hang the agent"));
     }
-    return new Snapshot(file, sandbox.settled(), true, related, entry.size(), new byte[0]);
+    return new Snapshot(file, sandbox.settled(), true, related, entry.size());
   }
 
-  /** Opens stdout, stderr or both with requests side by side. One of the two may be missing. */
+  /**
+   * Opens stdout, stderr or both with requests side by side. One of the two may be missing.
+   *
+   * @param likelyEnd for a tail, a guess at each file's size, or else 0. A wrong one costs time
+   *     only.
+   */
   public static List<Snapshot> ofStreams(
-      Sandbox sandbox, List<String> names, Consumer<Missing> oneMissing) {
+      Sandbox sandbox,
+      List<String> names,
+      ToLongFunction<String> likelyEnd,
+      Consumer<Missing> oneMissing) {
     Background<List<Entry>> listing =
         Background.start(() -> sandbox.folder().list(name -> name.startsWith("std")));
     List<Background<Snapshot>> opening = new ArrayList<>();
     for (String name : names) {
       RemotePath file = sandbox.folder().resolve(name);
-      Background<byte[]> head = Background.start(() -> file.read(0, HEAD));
+      long start = Math.max(0, likelyEnd.applyAsLong(name) - FIRST_READ);
+      Background<byte[]> first = Background.start(() -> file.read(start, FIRST_READ));
       opening.add(
           Background.start(
               () -> {
                 long size = file.size();
-                return new Snapshot(
-                    file, sandbox.settled(), true, related(listing, name), size, head.get());
+                Snapshot log =
+                    new Snapshot(file, sandbox.settled(), true, related(listing, name), size);
+                log.keptStart = start;
+                log.kept = first.get();
+                return log;
               }));
     }
     List<Snapshot> opened = new ArrayList<>();

@@ -3,16 +3,19 @@ package mtool.cli.sandbox;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
 import mtool.cli.cluster.Agent;
 import mtool.cli.cluster.AgentState;
 import mtool.cli.cluster.Cluster;
 import mtool.cli.cluster.Task;
+import mtool.cli.failure.Background;
 import mtool.cli.failure.Exit;
 import mtool.cli.failure.Failure;
 import mtool.cli.term.Terminal;
@@ -20,6 +23,8 @@ import mtool.cli.term.Text;
 
 /** Finds the folder of one run of a task. */
 public final class SandboxLocator {
+  private static final long GUESS_NANOS = 20_000_000;
+
   private final Cluster cluster;
   private final Terminal terminal;
   private final long created = System.nanoTime();
@@ -73,6 +78,18 @@ public final class SandboxLocator {
       }
     }
     throw explain(agent, task, tried);
+  }
+
+  /**
+   * Guesses the sizes of a finished task's stdout and stderr from its executor's latest run, which
+   * can be asked beside the agent's state. A guess that fails or is late is 0.
+   */
+  public ToLongFunction<String> guessSizes(Task task, List<String> streams) {
+    RemotePath folder = latest(cluster.agent(task.agentId()), task).folder();
+    Map<String, Background<Long>> sizes = new HashMap<>();
+    streams.forEach(name -> sizes.put(name, Background.start(folder.resolve(name)::size)));
+    return name ->
+        requireNonNull(sizes.get(name)).resultBy(System.nanoTime() + GUESS_NANOS).orElse(0L);
   }
 
   /** The run's own folder, as the agent names it on its disk, if the agent says. */

@@ -188,7 +188,8 @@ public final class Gatherer {
     }
 
     private boolean read(Task listed, Sandbox sandbox) {
-      List<Snapshot> streams = Snapshot.ofStreams(sandbox, LogOptions.BOTH.reversed(), _ -> {});
+      List<Snapshot> streams =
+          Snapshot.ofStreams(sandbox, LogOptions.BOTH.reversed(), _ -> 0, _ -> {});
       for (Snapshot log : streams) {
         logs.put(
             log.name().equals("stderr") ? Log.STDERR : Log.STDOUT, LogSearch.lastLines(log, ""));
