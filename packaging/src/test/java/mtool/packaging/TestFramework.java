@@ -1,12 +1,15 @@
 package mtool.packaging;
 
+import com.google.protobuf.ByteString;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.BlockingDeque;
 import java.util.concurrent.LinkedBlockingDeque;
 import java.util.function.Function;
@@ -128,13 +131,15 @@ final class TestFramework implements AutoCloseable {
   }
 
   private void listen(InputStream events) {
+    // The cluster repeats an update whose acknowledgement is still on its way.
+    Set<ByteString> seen = new HashSet<>();
     try {
       for (byte[] frame = RecordIo.read(events); frame != null; frame = RecordIo.read(events)) {
         Event event = Event.parseFrom(frame);
         offers.addAll(event.getOffers().getOffersList());
         offers.removeIf(offer -> offer.getId().equals(event.getRescind().getOfferId()));
         TaskStatus status = event.getUpdate().getStatus();
-        if (event.hasUpdate()) {
+        if (event.hasUpdate() && (!status.hasUuid() || seen.add(status.getUuid()))) {
           updates.add(status);
         }
         if (status.hasUuid()) {
