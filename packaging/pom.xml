@@ -70,6 +70,7 @@
           <argLine>-XX:TieredStopAtLevel=1</argLine>
           <systemPropertyVariables>
             <mtool.version>${project.version}</mtool.version>
+            <java.security.properties>${project.basedir}/src/test/java.security</java.security.properties>
           </systemPropertyVariables>
         </configuration>
       </plugin>

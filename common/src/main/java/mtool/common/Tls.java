@@ -11,6 +11,7 @@ import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.KeyStore;
 import java.security.PrivateKey;
+import java.security.Security;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
@@ -35,6 +36,15 @@ public final class Tls {
   private static final Pattern KEY =
       Pattern.compile("-----BEGIN (RSA )?PRIVATE KEY-----([A-Za-z0-9+/=\\s]+)-----END");
   private static final String RSA_KEY_HEADER = "020100300d06092a864886f70d0101010500";
+
+  private static final String DISABLED = "jdk.tls.disabledAlgorithms";
+
+  static {
+    // By default Mesos can do only RSA key exchange, which Java turns off since 24. Java reads this
+    // once, so it must come before any other use of TLS.
+    Security.setProperty(
+        DISABLED, Security.getProperty(DISABLED).replaceFirst(",\\s*TLS_RSA_\\*", ""));
+  }
 
   private Tls() {}
 

@@ -45,7 +45,7 @@ record Certificates(Path certificate, Path key, SSLContext context) {
             Tls.trusting(certificate)));
   }
 
-  /** A loopback server that is not yet started. */
+  /** A loopback server that is not yet started, with the protocol and cipher of a default Mesos. */
   HttpsServer server(boolean needsClientCertificate) throws IOException {
     HttpsServer server =
         HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
@@ -54,6 +54,8 @@ record Certificates(Path certificate, Path key, SSLContext context) {
           @Override
           public void configure(HttpsParameters parameters) {
             SSLParameters ssl = context.getDefaultSSLParameters();
+            ssl.setProtocols(new String[] {"TLSv1.2"});
+            ssl.setCipherSuites(new String[] {"TLS_RSA_WITH_AES_128_CBC_SHA"});
             ssl.setNeedClientAuth(needsClientCertificate);
             parameters.setSSLParameters(ssl);
           }
