@@ -248,7 +248,9 @@ class RunIT {
   @Test
   void outputAndTheEndingSurviveANewMaster() throws Exception {
     assumeTrue(TestCluster.isReal(), "MESOS_BIN is not set");
-    try (RealMesos mesos = new RealMesos(Map.of(), List.of(), List.of())) {
+    // Without ZooKeeper, an agent looks for a new master only when five pings have failed to come.
+    List<String> masterFlags = List.of("--agent_ping_timeout=3secs");
+    try (RealMesos mesos = new RealMesos(Map.of(), masterFlags, List.of())) {
       Path go = mesos.folder.resolve("go");
       Child run =
           mesos
