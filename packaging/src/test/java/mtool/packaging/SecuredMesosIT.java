@@ -54,7 +54,6 @@ class SecuredMesosIT {
     try (RealMesos mesos = new RealMesos(ssl, masterFlags, agentFlags)) {
       Map<String, String> env = new HashMap<>(Map.of("MESOS_MASTER", "https://" + mesos.address()));
       String ca = "--cacert=" + tls.certificate();
-      assertThat(Installed.start(env, "ps").result().err()).contains("TLS failed", "--cacert");
       Result anonymous = Installed.start(env, "run", ca, "--", "true").result();
       assertThat(anonymous.code()).as(anonymous.err()).isEqualTo(5);
 
@@ -91,6 +90,9 @@ class SecuredMesosIT {
       assertThat(refused.err())
           .contains("agent localhost", "refused principal 'ops'")
           .doesNotContain("master-secret");
+
+      // Last, since a Mesos built without libevent answers no new connection after this.
+      assertThat(Installed.start(env, "ps").result().err()).contains("TLS failed", "--cacert");
     }
   }
 
