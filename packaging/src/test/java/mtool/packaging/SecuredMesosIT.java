@@ -67,13 +67,14 @@ class SecuredMesosIT {
               "ops",
               "MTOOL_AGENT_SECRET",
               "agent-secret"));
+      String name = "secured-" + domainSocket;
       Result run =
           Installed.start(
                   env,
                   "run",
                   ca,
                   "--name",
-                  "secured",
+                  name,
                   "--executor",
                   Installed.EXECUTOR,
                   "--",
@@ -85,7 +86,7 @@ class SecuredMesosIT {
       assertThat(run.out()).isEqualTo(domainSocket ? "socket\n" : "\n");
 
       env.put("MTOOL_AGENT_SECRET", "master-secret");
-      Result refused = Installed.start(env, "logs", ca, "secured", "--debug").result();
+      Result refused = Installed.start(env, "logs", ca, name, "--debug").result();
       assertThat(refused.code()).isEqualTo(5);
       assertThat(refused.err())
           .contains("agent localhost", "refused principal 'ops'")
