@@ -77,8 +77,11 @@ record Settings(Policy policy, AgentAddress agent, boolean timeIndex) {
     }
     String socket = env.get("MESOS_DOMAIN_SOCKET");
     boolean secure = Set.of("1", "true").contains(tls.getOrDefault("ENABLED", ""));
+    // Over the socket the agent answers 403 unless the path starts with its own name.
+    String name = env.getOrDefault("MESOS_SLAVE_PID", "slave(1)").replaceFirst("@.*", "");
     return new AgentAddress(
         endpoint,
+        (socket == null ? "" : "/" + name) + "/api/v1/executor",
         socket == null ? null : Path.of(socket),
         secure ? tls : null,
         env.get(Inheritance.TOKEN));

@@ -122,8 +122,11 @@ class ExecutorConnectionIT {
                 UnixDomainSocketAddress.of(agent.sandbox.resolve("sock")),
                 agent.port(),
                 Duration.ZERO)) {
+      agent.path = "/slave(2)/api/v1/executor";
       agent
-          .start("MESOS_DOMAIN_SOCKET=" + agent.sandbox.resolve("sock"))
+          .start(
+              "MESOS_DOMAIN_SOCKET=" + agent.sandbox.resolve("sock"),
+              "MESOS_SLAVE_PID=slave(2)@127.0.0.1:" + agent.port())
           .launch(Tasks.data("t", "true"));
       assertThat(agent.updates.ending("t").getState()).isEqualTo(TASK_FINISHED);
       assertThat(relay.bytesBack.get()).isPositive();

@@ -38,6 +38,9 @@ final class FakeAgent implements AutoCloseable {
   /** What to answer a call with in place of taking it: a status, or -1 to hang up. 0 takes it. */
   volatile ToIntFunction<Call> fault = _ -> 0;
 
+  /** The one path that is not forbidden. */
+  volatile String path = "/api/v1/executor";
+
   volatile boolean acknowledging = true;
   Child executor;
 
@@ -50,7 +53,7 @@ final class FakeAgent implements AutoCloseable {
 
   FakeAgent(HttpServer server) throws IOException {
     this.server = server;
-    server.createContext("/api/v1/executor", this::handle);
+    server.createContext("/", this::handle);
     server.setExecutor(Executors.newVirtualThreadPerTaskExecutor());
     server.start();
   }
@@ -130,7 +133,7 @@ final class FakeAgent implements AutoCloseable {
   private void handle(HttpExchange exchange) throws IOException {
     Call call = Call.parseFrom(exchange.getRequestBody());
     authorizations.add(String.valueOf(exchange.getRequestHeaders().getFirst("Authorization")));
-    int status = fault.applyAsInt(call);
+    int status = exchange.getRequestURI().getPath().equals(path) ? fault.applyAsInt(call) : 403;
     if (status < 0) {
       throw new IOException("hanging up");
     } else if (status == 0 && call.hasSubscribe()) {

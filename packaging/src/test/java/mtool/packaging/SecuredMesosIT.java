@@ -21,19 +21,22 @@ class SecuredMesosIT {
     assumeTrue(TestCluster.isReal(), "MESOS_BIN is not set");
   }
 
+  /** One or the other: with TLS on, the agent's socket wants it too, and no executor can use it. */
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
-  void theMainJobWithTlsAndCredentials(boolean domainSocket) throws Exception {
+  void theMainJobWithCredentialsOverTheSocketOrTls(boolean domainSocket) throws Exception {
     Certificates tls = Certificates.create();
     Path folder = Files.createTempDirectory(Installed.SCRATCH, "secured");
     Map<String, String> ssl =
-        Map.of(
-            "LIBPROCESS_SSL_ENABLED",
-            "true",
-            "LIBPROCESS_SSL_CERT_FILE",
-            tls.certificate().toString(),
-            "LIBPROCESS_SSL_KEY_FILE",
-            tls.key().toString());
+        domainSocket
+            ? Map.of()
+            : Map.of(
+                "LIBPROCESS_SSL_ENABLED",
+                "true",
+                "LIBPROCESS_SSL_CERT_FILE",
+                tls.certificate().toString(),
+                "LIBPROCESS_SSL_KEY_FILE",
+                tls.key().toString());
     List<String> masterFlags =
         List.of(
             "--credentials=" + credentials(folder, "master-secret"),
@@ -52,7 +55,9 @@ class SecuredMesosIT {
             "--domain_socket_location=" + folder.resolve("sock"),
             "--executor_environment_variables=" + new ObjectMapper().writeValueAsString(ssl));
     try (RealMesos mesos = new RealMesos(ssl, masterFlags, agentFlags)) {
-      Map<String, String> env = new HashMap<>(Map.of("MESOS_MASTER", "https://" + mesos.address()));
+      Map<String, String> env =
+          new HashMap<>(
+              Map.of("MESOS_MASTER", (domainSocket ? "http://" : "https://") + mesos.address()));
       String ca = "--cacert=" + tls.certificate();
       Result anonymous = Installed.start(env, "run", ca, "--", "true").result();
       assertThat(anonymous.code()).as(anonymous.err()).isEqualTo(5);
@@ -92,8 +97,10 @@ class SecuredMesosIT {
           .contains("agent localhost", "refused principal 'ops'")
           .doesNotContain("master-secret");
 
-      // Last, since a Mesos built without libevent answers no new connection after this.
-      assertThat(Installed.start(env, "ps").result().err()).contains("TLS failed", "--cacert");
+      if (!domainSocket) {
+        // Last, since a Mesos built without libevent answers no new connection after this.
+        assertThat(Installed.start(env, "ps").result().err()).contains("TLS failed", "--cacert");
+      }
     }
   }
 

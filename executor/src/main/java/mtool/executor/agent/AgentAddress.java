@@ -8,11 +8,13 @@ import org.jspecify.annotations.Nullable;
  * How to reach the agent.
  *
  * @param authority its address and port, as in a Host header
+ * @param path of the executor API
  * @param domainSocket if given, it is used in place of the address
  * @param tls the LIBPROCESS_SSL_ settings without that prefix, or null for plain HTTP
  */
 public record AgentAddress(
     String authority,
+    String path,
     @Nullable Path domainSocket,
     @Nullable Map<String, String> tls,
     @Nullable String token) {

@@ -61,7 +61,9 @@ final class AgentConnection implements Closeable {
     byte[] body = call.toByteArray();
     ByteArrayOutputStream request = new ByteArrayOutputStream();
     request.writeBytes(
-        ("POST /api/v1/executor HTTP/1.1\r\nHost: "
+        ("POST "
+                + address.path()
+                + " HTTP/1.1\r\nHost: "
                 + address.authority()
                 + "\r\n"
                 + "Content-Type: application/x-protobuf\r\n"
