@@ -217,6 +217,19 @@ class ConnectingTest extends WithFakeMesos {
   }
 
   @Test
+  void silenceAtATlsGreetingNamesTheScheme() throws IOException {
+    try (ServerSocket silent = new ServerSocket(0, 50, InetAddress.getLoopbackAddress())) {
+      Invocation.against(
+              "127.0.0.1:" + silent.getLocalPort(),
+              "ps",
+              "--insecure",
+              "--request-timeout",
+              "200ms")
+          .fails(4, "no answer to a connection over HTTPS");
+    }
+  }
+
+  @Test
   void aSocksProxyIsGivenNamesUnresolved() throws IOException {
     Set<String> names = ConcurrentHashMap.newKeySet();
     try (ServerSocket proxy = new ServerSocket(0, 50, InetAddress.getLoopbackAddress())) {

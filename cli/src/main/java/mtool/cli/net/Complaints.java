@@ -33,9 +33,12 @@ final class Complaints {
         || String.valueOf(e.getMessage()).startsWith("SOCKS");
   }
 
-  static String describe(IOException e) {
+  static String describe(URI base, IOException e) {
     return switch (e) {
       case UnknownHostException _ -> "the name does not resolve";
+      // A plain HTTP server may meet a TLS greeting with silence.
+      case ConnectTimeoutException _ when "https".equals(base.getScheme()) ->
+          "no answer to a connection over HTTPS";
       case ConnectTimeoutException _ -> "no answer to a connection";
       case ConnectException _ -> "connection refused";
       case SocketTimeoutException _ -> "it stopped answering";

@@ -139,7 +139,7 @@ public final class Server {
         }
       } catch (IOException e) {
         last = e;
-        problems.add(base.getAuthority() + ": " + Complaints.describe(e));
+        problems.add(base.getAuthority() + ": " + Complaints.describe(base, e));
         if (!request.repeatable() && !Complaints.neverSent(e)) {
           break;
         }
