@@ -58,8 +58,9 @@ class SecuredMesosIT {
       Map<String, String> env =
           new HashMap<>(
               Map.of("MESOS_MASTER", (domainSocket ? "http://" : "https://") + mesos.address()));
-      String ca = "--cacert=" + tls.certificate();
-      Result anonymous = Installed.start(env, "run", ca, "--", "true").result();
+      // Without TLS, --cacert would turn the calls to the agent into HTTPS.
+      String trust = domainSocket ? "--request-timeout=30s" : "--cacert=" + tls.certificate();
+      Result anonymous = Installed.start(env, "run", trust, "--", "true").result();
       assertThat(anonymous.code()).as(anonymous.err()).isEqualTo(5);
 
       env.putAll(
@@ -77,7 +78,7 @@ class SecuredMesosIT {
           Installed.start(
                   env,
                   "run",
-                  ca,
+                  trust,
                   "--name",
                   name,
                   "--executor",
@@ -91,7 +92,7 @@ class SecuredMesosIT {
       assertThat(run.out()).isEqualTo(domainSocket ? "socket\n" : "\n");
 
       env.put("MTOOL_AGENT_SECRET", "master-secret");
-      Result refused = Installed.start(env, "logs", ca, name, "--debug").result();
+      Result refused = Installed.start(env, "logs", trust, name, "--debug").result();
       assertThat(refused.code()).isEqualTo(5);
       assertThat(refused.err())
           .contains("agent localhost", "refused principal 'ops'")
