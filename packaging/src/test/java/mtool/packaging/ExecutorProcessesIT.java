@@ -275,7 +275,7 @@ class ExecutorProcessesIT {
     agent.updates.await("http", TaskStatus::getHealthy);
     agent.updates.await("tcp", TaskStatus::getHealthy);
     agent.updates.await(
-        "plain", update -> update.getCheckStatus().getHttp().getStatusCode() == 404);
+        "plain", update -> update.getCheckStatus().getHttp().getStatusCode() == 403);
     status.set(500);
     assertThat(Tasks.label(agent.updates.ending("http"), "detail")).endsWith("HTTP status 500");
     service.stop(0);

@@ -131,9 +131,14 @@ final class FakeAgent implements AutoCloseable {
   }
 
   private void handle(HttpExchange exchange) throws IOException {
+    if (!exchange.getRequestURI().getPath().equals(path)) {
+      exchange.sendResponseHeaders(403, -1);
+      exchange.close();
+      return;
+    }
     Call call = Call.parseFrom(exchange.getRequestBody());
     authorizations.add(String.valueOf(exchange.getRequestHeaders().getFirst("Authorization")));
-    int status = exchange.getRequestURI().getPath().equals(path) ? fault.applyAsInt(call) : 403;
+    int status = fault.applyAsInt(call);
     if (status < 0) {
       throw new IOException("hanging up");
     } else if (status == 0 && call.hasSubscribe()) {
