@@ -1,21 +1,28 @@
 package mtool.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.Console;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.nio.file.Path;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import mtool.cli.command.Cli;
 import mtool.cli.command.Context;
-import mtool.cli.failure.Background;
 import mtool.cli.net.Http;
 import mtool.cli.term.Channel;
 import mtool.cli.term.Terminal;
+import mtool.cli.time.Background;
+import mtool.cli.time.Clock;
 
 /** The entry point of {@code mtool}. */
 public final class Main {
+  private static final String SAVED = "MTOOL_SAVED_";
+
   private Main() {}
 
   public static void main(String[] arguments) {
@@ -28,16 +35,17 @@ public final class Main {
     // These are found by reflection, at a cost, and no option has their types.
     System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
     Background.start(Http::warmUp);
+    Map<String, String> env = usersEnvironment();
     Terminal terminal =
         new Terminal(
             new FileOutputStream(FileDescriptor.out),
             new FileOutputStream(FileDescriptor.err),
             terminals(),
-            System.getenv());
+            env);
     String home = System.getProperty("mtool.home");
     return Cli.run(
         List.of(arguments),
-        new Context(terminal, System.getenv(), home == null ? null : Path.of(home)));
+        new Context(terminal, env, home == null ? null : Path.of(home), Clock.SYSTEM));
   }
 
   /**
@@ -58,5 +66,19 @@ public final class Main {
       terminals.add(Channel.ERR);
     }
     return terminals;
+  }
+
+  /** The launcher sets LC_ALL and hides some variables from the JVM. It keeps what they were. */
+  private static Map<String, String> usersEnvironment() {
+    Map<String, String> env = new HashMap<>(System.getenv());
+    if (System.getProperty("mtool.home") != null) {
+      env.remove("LC_ALL");
+      for (String name : System.getenv().keySet()) {
+        if (name.startsWith(SAVED)) {
+          env.put(name.substring(SAVED.length()), requireNonNull(env.remove(name)));
+        }
+      }
+    }
+    return env;
   }
 }

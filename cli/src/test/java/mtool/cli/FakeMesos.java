@@ -19,8 +19,11 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -29,6 +32,7 @@ import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import mtool.cli.time.Clock;
 import mtool.common.TaskStates;
 
 /**
@@ -46,6 +50,7 @@ final class FakeMesos implements AutoCloseable {
   final Path workDir;
   final List<String> requests = new CopyOnWriteArrayList<>();
   final Set<Integer> agentConnections = ConcurrentHashMap.newKeySet();
+  Clock clock = Clock.SYSTEM;
   volatile Hook masterHook = _ -> false;
   volatile Hook agentHook = _ -> false;
 
@@ -101,7 +106,7 @@ final class FakeMesos implements AutoCloseable {
   }
 
   Invocation mtool(String... arguments) {
-    return Invocation.against(address(), arguments);
+    return new Invocation(Map.of("MESOS_MASTER", address()), Set.of(), clock, arguments);
   }
 
   /** Adds a task that is named by its id up to the first dot, and returns its stdout. */
@@ -251,7 +256,7 @@ final class FakeMesos implements AutoCloseable {
       }
       ByteBuffer data = ByteBuffer.allocate(Integer.parseInt(query(exchange, "length")));
       channel.read(data, offset);
-      return Slice.reply(data.array(), 0, data.position());
+      return Slice.reply(Arrays.copyOf(data.array(), data.position()), offset);
     }
   }
 
@@ -272,8 +277,16 @@ final class FakeMesos implements AutoCloseable {
                           (Files.isDirectory(file)
                                   ? "d"
                                   : Files.isRegularFile(file) || !Files.exists(file) ? "-" : "p")
-                              + "rw-r--r--"));
+                              + permissions(file)));
     }
     return entries.toString();
+  }
+
+  private static String permissions(Path file) {
+    try {
+      return PosixFilePermissions.toString(Files.getPosixFilePermissions(file));
+    } catch (IOException _) {
+      return "rw-r--r--";
+    }
   }
 }

@@ -10,11 +10,17 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import mtool.cli.net.Http;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class FollowTest extends WithFakeMesos {
+  @BeforeEach
+  void hurry() {
+    mesos.clock = new HurriedClock(3);
+  }
+
   @Test
   void waitsForAStagingTaskAndSaysHowItEnded() throws IOException {
     Path stdout = mesos.add("t.1", "STAGING", "");
@@ -35,9 +41,7 @@ class FollowTest extends WithFakeMesos {
   void losesAndRepeatsNothingAcrossRotationsAndDroppedConnections(int seed) throws IOException {
     Path stdout = mesos.add("t.1", "RUNNING", "");
     Invocation follow = mesos.mtool("logs", "-f", "--stdout", "t.1");
-    while (mesos.count("/files/read") < 3) {
-      Thread.onSpinWait();
-    }
+    Invocation.await("its first polls", () -> mesos.count("/files/") >= 4);
     Random random = new Random(seed);
     AtomicInteger written = new AtomicInteger();
     AtomicInteger steps = new AtomicInteger();
@@ -80,9 +84,7 @@ class FollowTest extends WithFakeMesos {
                 .withArray("statuses")
                 .addObject()
                 .put("state", "TASK_KILLED"));
-    while (mesos.count("/state") < 3) {
-      Thread.sleep(10);
-    }
+    Invocation.await("it to ask the agent", () -> mesos.count("/state") >= 3);
     append(stdout, "last words\n");
     mesos.edit("t.1", task -> task.remove("lingers"));
     assertThat(follow.exits(0).out()).isEqualTo("up\nlast words\n");

@@ -7,23 +7,34 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import mtool.cli.command.Cli;
 import mtool.cli.command.Context;
-import mtool.cli.failure.Background;
 import mtool.cli.term.Channel;
 import mtool.cli.term.Terminal;
+import mtool.cli.time.Background;
+import mtool.cli.time.Clock;
+import mtool.cli.time.Deadline;
 
 /** One run of the CLI in this process, on a thread of its own. */
 final class Invocation {
+  /** It only keeps a failure from hanging. */
+  private static final Duration LIMIT = Duration.ofSeconds(60);
+
   private final ByteArrayOutputStream out = new ByteArrayOutputStream();
   private final ByteArrayOutputStream err = new ByteArrayOutputStream();
   private final Background<Integer> code;
 
   Invocation(Map<String, String> env, Set<Channel> terminals, String... arguments) {
+    this(env, terminals, Clock.SYSTEM, arguments);
+  }
+
+  Invocation(Map<String, String> env, Set<Channel> terminals, Clock clock, String... arguments) {
     Map<String, String> all = new HashMap<>(Map.of("HOME", "/nonexistent"));
     all.putAll(env);
     code =
@@ -31,7 +42,7 @@ final class Invocation {
             () ->
                 Cli.run(
                     List.of(arguments),
-                    new Context(new Terminal(out, err, terminals, all), all, null)));
+                    new Context(new Terminal(out, err, terminals, all), all, null, clock)));
   }
 
   static Invocation against(String master, String... arguments) {
@@ -40,6 +51,7 @@ final class Invocation {
 
   /** Waits for the end, which must be with this code. */
   Invocation exits(int expected) {
+    assertThat(code.endsBy(Clock.SYSTEM.after(LIMIT))).as(() -> "ends; it said: " + err()).isTrue();
     assertThat(code.get()).as(this::err).isEqualTo(expected);
     return this;
   }
@@ -55,12 +67,17 @@ final class Invocation {
 
   /** Waits until stdout or stderr holds the text. */
   Invocation awaits(String text) {
-    while (!(out() + err()).contains(text)) {
-      if (code.endsBy(System.nanoTime() + 10_000_000)) {
-        assertThat(out() + err()).contains(text);
-      }
-    }
+    await(text, () -> code.isDone() || (out() + err()).contains(text));
+    assertThat(out() + err()).contains(text);
     return this;
+  }
+
+  static void await(String what, BooleanSupplier condition) {
+    for (Deadline end = Clock.SYSTEM.after(LIMIT);
+        !condition.getAsBoolean();
+        Clock.SYSTEM.pause(Duration.ofMillis(5))) {
+      assertThat(end.hasPassed()).as("gave up waiting for " + what).isFalse();
+    }
   }
 
   byte[] bytes() {

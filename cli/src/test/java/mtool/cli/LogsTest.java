@@ -54,7 +54,10 @@ class LogsTest extends WithFakeMesos {
   @Test
   void underOurExecutorOnlyTheLinesBeforeTheTasksOwnAreMesoss() throws IOException {
     String own = "--- 3 tests failed ---\nI1225 17:35:52.834259 12546 parse.cpp:164] mine\n";
-    mesos.add("t", "RUNNING", "I1225 17:35:52.834259 12546 fetcher.cpp:164] Fetched\n" + own);
+    mesos.add(
+        "t",
+        "RUNNING",
+        "I1225 17:35:52.834259 12546 fetcher.cpp:164] Fetched '/a' to '/b'\n" + own);
     mesos.edit(
         "t",
         task ->
@@ -131,8 +134,11 @@ class LogsTest extends WithFakeMesos {
         List.of(0, 20_000, log.length() - 5, log.length(), log.length() + 16_380, 1 << 30)) {
       mesos.agentHook =
           exchange ->
-              FakeMesos.query(exchange, "path").contains("/runs/latest/")
-                  && FakeMesos.reply(exchange, 200, "{\"offset\":" + size + ",\"data\":\"\"}");
+              FakeMesos.query(exchange, "path").endsWith("/runs/latest")
+                  && FakeMesos.reply(
+                      exchange,
+                      200,
+                      "[{\"path\":\"stdout\",\"mode\":\"-\",\"mtime\":9e9,\"size\":" + size + "}]");
       assertThat(mesos.mtool("logs", "t", "-n", "3").exits(0).out())
           .as("%d", size)
           .isEqualTo(numbers(49_998, 50_000));

@@ -22,6 +22,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * WireMock serving the recordings as a master and two agents. Where a file was recorded from its
@@ -35,6 +36,9 @@ final class RecordedCluster implements AutoCloseable {
   final WireMockServer agent2 = server();
 
   private final String suffix;
+
+  /** By agent and folder, the listing's entries by name. */
+  private final Map<List<Object>, Map<String, JsonNode>> listings = new HashMap<>();
 
   /** With the suffix ".json", the agents have only the routes of old versions. */
   RecordedCluster(String suffix) throws IOException {
@@ -63,6 +67,14 @@ final class RecordedCluster implements AutoCloseable {
 
   /** Serves a file of a sandbox with these bytes. */
   void file(WireMockServer agent, String path, String bytes) {
+    list(
+        agent,
+        path.replaceFirst("/[^/]*$", ""),
+        new ObjectMapper()
+            .createObjectNode()
+            .put("path", path)
+            .put("mode", "-rw-r--r--")
+            .put("size", bytes.length()));
     agent.stubFor(
         read(path)
             .withQueryParam("offset", equalTo("-1"))
@@ -89,6 +101,18 @@ final class RecordedCluster implements AutoCloseable {
     List.of(master, agent1, agent2).forEach(WireMockServer::stop);
   }
 
+  /** Few folders were recorded, so each file that was is also listed in its folder. */
+  private void list(WireMockServer agent, String folder, JsonNode entry) {
+    Map<String, JsonNode> entries =
+        listings.computeIfAbsent(List.of(agent, folder), _ -> new TreeMap<>());
+    entries.put(entry.path("path").asText().replaceFirst(".*/", ""), entry);
+    agent.stubFor(
+        request("GET", urlPathEqualTo("/files/browse" + suffix))
+            .withQueryParam("path", equalTo(folder))
+            .atPriority(1)
+            .willReturn(aResponse().withBody(entries.values().toString())));
+  }
+
   private MappingBuilder read(String path) {
     return request("GET", urlPathEqualTo("/files/read" + suffix))
         .withQueryParam("path", equalTo(path));
@@ -103,6 +127,17 @@ final class RecordedCluster implements AutoCloseable {
           pair.substring(0, pair.indexOf('=')),
           URLDecoder.decode(pair.substring(pair.indexOf('=') + 1), UTF_8));
     }
+    serve(server, exchange, uri, new HashMap<>(query));
+    // An agent serves a running task's folder by its virtual path too.
+    if (query.getOrDefault("path", "").matches("/.*/frameworks/.*/web\\.1/runs/.*")) {
+      query.put(
+          "path", query.get("path").replaceFirst(".*(/frameworks/.*/runs/)[^/]+", "$1latest"));
+      serve(server, exchange, uri, query);
+    }
+  }
+
+  private void serve(WireMockServer server, JsonNode exchange, URI uri, Map<String, String> query)
+      throws IOException {
     String body = exchange.path("body").isNull() ? "" : recorded(exchange.path("body").asText());
     int status = exchange.path("status").asInt();
     if (uri.getPath().equals("/files/read") && status == 200) {
@@ -113,6 +148,10 @@ final class RecordedCluster implements AutoCloseable {
             query.get("path"),
             data(body) + (split ? data(recorded("agent1/read-split-emoji-2.bin")) : ""));
       }
+      return;
+    }
+    if (uri.getPath().equals("/files/browse") && status == 200) {
+      new ObjectMapper().readTree(body).forEach(entry -> list(server, query.get("path"), entry));
       return;
     }
     query.remove("limit");

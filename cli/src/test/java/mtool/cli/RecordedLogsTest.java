@@ -1,12 +1,16 @@
 package mtool.cli;
 
+import static com.github.tomakehurst.wiremock.client.WireMock.anyUrl;
 import static com.github.tomakehurst.wiremock.client.WireMock.get;
 import static com.github.tomakehurst.wiremock.client.WireMock.getRequestedFor;
+import static com.github.tomakehurst.wiremock.client.WireMock.matching;
+import static com.github.tomakehurst.wiremock.client.WireMock.notFound;
 import static com.github.tomakehurst.wiremock.client.WireMock.ok;
 import static com.github.tomakehurst.wiremock.client.WireMock.urlPathEqualTo;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.github.tomakehurst.wiremock.stubbing.StubMapping;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -47,8 +51,15 @@ class RecordedLogsTest {
 
   @Test
   void withNoVirtualPathTheStateGivesTheFolder() {
-    // The virtual path of web.1's stderr was not recorded, as if the agent were older than 1.5.
+    // As an agent older than 1.5 would.
+    StubMapping none =
+        cluster.agent1.stubFor(
+            get(anyUrl())
+                .withQueryParam("path", matching("/frameworks/.*"))
+                .atPriority(1)
+                .willReturn(notFound()));
     Invocation logs = cluster.mtool("logs", "web.1", "--stderr", "-n", "1", "--debug").exits(0);
+    cluster.agent1.removeStub(none);
     assertThat(logs.out()).isEqualTo("warming\n");
     assertThat(logs.err()).contains("from the agent's state");
   }
@@ -89,10 +100,10 @@ class RecordedLogsTest {
   }
 
   @Test
-  void withNoContainerIdItTakesTheLatestRunAndSaysSo() {
+  void withNoContainerIdTheAgentsStateStillNamesTheRun() {
     Invocation logs = cluster.mtool("logs", "fetch.1", "--stderr").exits(0);
     assertThat(logs.out()).contains("Failed to fetch '/srv/missing.tar.gz'");
-    assertThat(logs.err()).contains("no container id", "latest");
+    assertThat(logs.err()).isEmpty();
   }
 
   @Test

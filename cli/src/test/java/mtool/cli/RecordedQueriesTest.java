@@ -71,6 +71,8 @@ class RecordedQueriesTest {
         cluster.master.stubFor(post("/api/v1").atPriority(1).willReturn(unauthorized()));
     StubMapping agent =
         cluster.agent1.stubFor(post("/api/v1").atPriority(1).willReturn(unauthorized()));
+    StubMapping other =
+        cluster.agent2.stubFor(post("/api/v1").atPriority(1).willReturn(unauthorized()));
     try {
       JsonNode answer = cluster.mtool("why", task, "--json").json();
       assertThat(answer.path("cause").asText()).isEqualTo(readOnly);
@@ -78,6 +80,7 @@ class RecordedQueriesTest {
     } finally {
       cluster.master.removeStub(master);
       cluster.agent1.removeStub(agent);
+      cluster.agent2.removeStub(other);
     }
   }
 

@@ -7,11 +7,16 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import mtool.cli.run.Journal;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class RunInputTest {
   @TempDir Path folder;
@@ -178,5 +183,40 @@ class RunInputTest {
         .fails(2, "'launches' is missing");
     mtool("attach", "nope").fails(2, "no run called 'nope'");
     files.forEach((name, text) -> assertThat(runs.resolve(name + ".json")).hasContent(text));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      emptyValue = "",
+      value = {
+        "A= # ask the team|``",
+        "A=\"fast\" # or \"slow\"|fast",
+        "A='x' # it's|x",
+        "A=http://h/#top|http://h/#top",
+        "A=\"a \\\"b\\\"\"|a \"b\""
+      })
+  void aCommentInAnEnvFileIsNoPartOfTheValue(String line, String value) throws IOException {
+    assertThat(
+            mtool("run", "--dry-run", "--env-file", file(line), "true")
+                .json()
+                .at("/command/environment/variables/0/value")
+                .asText())
+        .isEqualTo(value);
+  }
+
+  @Test
+  void anOldJournalIsPrunedOnlyUnderItsLock() throws Exception {
+    Path runs = Files.createDirectories(folder.resolve("runs"));
+    Path old =
+        Files.copy(Path.of("src/test/resources/journal-format-1.json"), runs.resolve("old.json"));
+    Instant later = Instant.now().plus(Duration.ofDays(8));
+    try (Journal _ = new Journal(runs, "old")) {
+      Journal.prune(runs, later);
+      assertThat(old).exists();
+    }
+    Journal.prune(runs, later);
+    assertThat(old).doesNotExist();
   }
 }

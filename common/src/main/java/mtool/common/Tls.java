@@ -8,6 +8,7 @@ import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
+import java.security.Key;
 import java.security.KeyFactory;
 import java.security.KeyStore;
 import java.security.PrivateKey;
@@ -18,7 +19,6 @@ import java.security.cert.X509Certificate;
 import java.security.spec.PKCS8EncodedKeySpec;
 import java.util.ArrayList;
 import java.util.Base64;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -35,7 +35,6 @@ import org.jspecify.annotations.Nullable;
 public final class Tls {
   private static final Pattern KEY =
       Pattern.compile("-----BEGIN (RSA )?PRIVATE KEY-----([A-Za-z0-9+/=\\s]+)-----END");
-  private static final String RSA_KEY_HEADER = "020100300d06092a864886f70d0101010500";
 
   private static final String DISABLED = "jdk.tls.disabledAlgorithms";
 
@@ -77,15 +76,11 @@ public final class Tls {
               + " -nocrypt'");
     }
     byte[] der = Base64.getMimeDecoder().decode(pem.group(2));
-    if (pem.group(1) != null) {
-      // The JDK reads only PKCS#8, and 'openssl genrsa' long wrote the bare key inside it.
-      String inner =
-          RSA_KEY_HEADER + "0482%04x".formatted(der.length) + HexFormat.of().formatHex(der);
-      der = HexFormat.of().parseHex("3082%04x".formatted(inner.length() / 2) + inner);
-    }
-    PrivateKey parsed =
-        KeyFactory.getInstance(chain[0].getPublicKey().getAlgorithm())
-            .generatePrivate(new PKCS8EncodedKeySpec(der));
+    KeyFactory keys = KeyFactory.getInstance(chain[0].getPublicKey().getAlgorithm());
+    Key parsed =
+        pem.group(1) == null
+            ? keys.generatePrivate(new PKCS8EncodedKeySpec(der))
+            : keys.translateKey(new BareRsaKey(der));
     KeyStore store = emptyStore();
     store.setKeyEntry("client", parsed, new char[0], chain);
     KeyManagerFactory factory = KeyManagerFactory.getInstance("PKIX");
@@ -124,6 +119,23 @@ public final class Tls {
     KeyStore store = KeyStore.getInstance("PKCS12");
     store.load(null, null);
     return store;
+  }
+
+  /**
+   * What 'openssl genrsa' long wrote. The JDK's factory reads it from a key, but has no spec for
+   * it.
+   */
+  @SuppressWarnings("ArrayRecordComponent")
+  private record BareRsaKey(byte[] getEncoded) implements PrivateKey {
+    @Override
+    public String getAlgorithm() {
+      return "RSA";
+    }
+
+    @Override
+    public String getFormat() {
+      return "PKCS#1";
+    }
   }
 
   /** Extended, because the JDK adds its own name check to a plain trust manager. */

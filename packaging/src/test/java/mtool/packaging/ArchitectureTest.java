@@ -90,4 +90,60 @@ class ArchitectureTest {
         .belongToAnyOf(ProcessBuilder.class, ProcessHandle.class)
         .check(CODE);
   }
+
+  @Test
+  void theLayersOfTheCli() {
+    layeredArchitecture()
+        .consideringOnlyDependenciesInLayers()
+        .layer("command")
+        .definedBy("mtool.cli.command", "mtool.cli.term")
+        .layer("jobs")
+        .definedBy("mtool.cli.logs", "mtool.cli.why", "mtool.cli.run")
+        .layer("find and files")
+        .definedBy("mtool.cli.find", "mtool.cli.files")
+        .layer("sources")
+        .definedBy("mtool.cli.cluster", "mtool.cli.config", "mtool.cli.net")
+        .layer("model")
+        .definedBy("mtool.cli.model", "mtool.cli.text", "mtool.cli.failure", "mtool.cli.time")
+        .whereLayer("jobs")
+        .mayOnlyAccessLayers("find and files", "sources", "model")
+        .whereLayer("find and files")
+        .mayOnlyAccessLayers("sources", "model")
+        .whereLayer("sources")
+        .mayOnlyAccessLayers("model")
+        .whereLayer("model")
+        .mayNotAccessAnyLayer()
+        .check(CODE);
+  }
+
+  @Test
+  void onlyCommandsKnowPicocliOrATerminal() {
+    noClasses()
+        .that()
+        .resideInAPackage("mtool.cli.*..")
+        .and()
+        .resideOutsideOfPackages("mtool.cli.command", "mtool.cli.term")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("picocli..", "org.jline..", "mtool.cli.term")
+        .check(CODE);
+  }
+
+  @Test
+  void onlyTheClockReadsTheTimeOrSleeps() {
+    noClasses()
+        .that()
+        .resideInAPackage("mtool.cli..")
+        .and()
+        .resideOutsideOfPackage("mtool.cli.time")
+        .should()
+        .callMethodWhere(
+            com.tngtech.archunit.base.DescribedPredicate.describe(
+                "it reads the time or sleeps",
+                call ->
+                    call.getTarget()
+                        .getFullName()
+                        .matches("java\\.\\S*\\.(now|nanoTime|currentTimeMillis|sleep)\\(.*")))
+        .check(CODE);
+  }
 }

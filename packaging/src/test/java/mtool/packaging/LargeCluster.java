@@ -83,7 +83,8 @@ final class LargeCluster implements AutoCloseable {
                           Installed.CHECKOUT.resolve("recordings/master/slaves-by-id.json"))
                       .replace(":5051", ":" + server.getAddress().getPort());
               case "/state" -> "{\"flags\":{\"work_dir\":\"/w\"}}";
-              case "/files/browse" -> "[]";
+              case "/files/browse" ->
+                  "[{\"path\":\"stdout\",\"mode\":\"-\",\"size\":3},{\"path\":\"stderr\",\"mode\":\"-\"}]";
               default ->
                   uri.contains("offset=-1")
                       ? "{\"data\":\"\",\"offset\":3}"

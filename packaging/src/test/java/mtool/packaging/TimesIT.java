@@ -22,8 +22,12 @@ class TimesIT {
         "--",
         "sh",
         "-c",
-        "for pause in 0.1 0.1 2 0.5 0.1 1.2; do date +%s%3N; sleep $pause; date +%s%3N >&2; sleep"
-            + " 0.05; done; sleep 1.5; exit 1");
+        // Each line waits until the index has the one before, so no step leans on the speed of the
+        // machine.
+        "seen() { s=$(wc -c <$1.times); date +%s%3N >>$1; while [ $(wc -c <$1.times) = $s ]; do sleep 0.02; done;"
+            + " date +%s%3N >>seen; sleep 0.02; }; for i in 1 2 3 4 5 6; do seen stdout; seen stderr; done; sleep 1.1; exit 1");
+    List<Long> seen =
+        cluster.mtool("logs", "clock", "--file", "seen").out().lines().map(Long::valueOf).toList();
     Result merged =
         Installed.shell(
                 "\"$1\" logs --master \"$2\" -t -p clock 2>&1", Installed.MTOOL, cluster.address())
@@ -33,11 +37,11 @@ class TimesIT {
       clocks.add(Long.parseLong(line.split(" ", -1)[1]));
       assertThat(OffsetDateTime.parse(line.split(" ", -1)[0]).toInstant().toEpochMilli())
           .as(line)
-          .isBetween(clocks.getLast() - 250, clocks.getLast() + 250);
+          .isBetween(clocks.getLast() - 250, seen.get(clocks.size() - 1));
     }
     assertThat(clocks).hasSize(12).isSorted();
 
-    String middle = Instant.ofEpochMilli(clocks.get(4) + 1000).toString();
+    String middle = Instant.ofEpochMilli(seen.get(4) + 1).toString();
     assertThat(cluster.mtool("logs", "clock", "--stdout", "--until", middle).out())
         .hasLineCount(3)
         .endsWith(clocks.get(4) + "\n");
@@ -45,7 +49,7 @@ class TimesIT {
         .hasLineCount(3)
         .startsWith(clocks.get(6) + "\n");
     assertThat(cluster.mtool("why", "clock").out())
-        .containsPattern("silent for \\ds before it ended");
+        .containsPattern("silent for \\d+s before it ended");
   }
 
   @Test

@@ -1,11 +1,14 @@
 package mtool.cli.cluster;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Predicate;
 import mtool.cli.failure.Failure;
+import mtool.cli.model.Task;
 import mtool.cli.net.Json;
 import mtool.cli.net.Request;
 import mtool.cli.net.Server;
+import mtool.cli.time.Clock;
 import org.jspecify.annotations.Nullable;
 
 /** An agent's read-only endpoints. */
@@ -13,39 +16,47 @@ public final class Agent {
   public final AgentEntry entry;
   public final Server server;
 
+  private final Clock clock;
   private @Nullable AgentState state;
   private @Nullable Failure failure;
-  private long stateAskedAt;
-  private long failedAt;
+  private Duration stateAskedAt = Duration.ZERO;
+  private volatile Duration lastAsked = Duration.ofSeconds(Long.MIN_VALUE);
+  private Duration failedAt = Duration.ZERO;
 
-  Agent(AgentEntry entry, Server server) {
+  Agent(AgentEntry entry, Server server, Clock clock) {
     this.entry = entry;
     this.server = server;
+    this.clock = clock;
   }
 
   /**
-   * The state without its tasks, asked for no earlier than a reading of {@link System#nanoTime}.
+   * The state without its tasks, asked for no earlier than a reading of {@link Clock#elapsed}.
    * Those who wait together share one request, and its failure too.
    */
-  public AgentState stateSince(long nanoTime) {
-    long called = System.nanoTime();
+  public AgentState stateSince(Duration earliest) {
+    Duration called = clock.elapsed();
     synchronized (this) {
-      if (failure != null && failedAt - called > 0) {
+      if (failure != null && failedAt.compareTo(called) > 0) {
         throw failure;
       }
-      if (state == null || stateAskedAt - nanoTime < 0) {
-        long asked = System.nanoTime();
+      if (state == null || stateAskedAt.compareTo(earliest) < 0) {
+        lastAsked = clock.elapsed();
         try {
           state = stateWithTasks(_ -> false);
         } catch (Failure e) {
           failure = e;
-          failedAt = System.nanoTime();
+          failedAt = clock.elapsed();
           throw e;
         }
-        stateAskedAt = asked;
+        stateAskedAt = lastAsked;
       }
       return state;
     }
+  }
+
+  /** Whether {@link #stateSince} would answer, or soon will, without a request of its own. */
+  public boolean hasStateSince(Duration earliest) {
+    return lastAsked.compareTo(earliest) >= 0;
   }
 
   /** The tasks that the agent remembers, which can include some that the master has forgotten. */

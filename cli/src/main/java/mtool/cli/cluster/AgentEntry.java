@@ -1,25 +1,30 @@
 package mtool.cli.cluster;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
-import mtool.cli.term.Text;
+import java.util.Optional;
+import mtool.cli.model.MesosTime;
+import mtool.cli.model.Resources;
+import mtool.cli.text.JsonValues;
+import mtool.cli.text.Text;
 
 /**
  * An agent as the master lists it.
  *
- * @param ip from its pid; empty for one that has not come back since a failover
+ * @param ip from its pid; absent for one that has not come back since a failover
  * @param state active, inactive, deactivated, draining, drained or recovering
  */
 public record AgentEntry(
     String id,
     String hostname,
-    String ip,
+    Optional<String> ip,
     int port,
     String state,
-    String version,
-    double registered,
+    Optional<String> version,
+    Optional<Instant> registered,
     Resources total,
     Resources used,
     Map<String, String> attributes) {
@@ -45,13 +50,13 @@ public record AgentEntry(
     return new AgentEntry(
         json.path("id").asText(),
         json.path("hostname").asText(),
-        hasAddress ? pid.substring(pid.indexOf('@') + 1, colon) : "",
+        hasAddress ? Optional.of(pid.substring(pid.indexOf('@') + 1, colon)) : Optional.empty(),
         hasAddress ? Integer.parseInt(pid.substring(colon + 1)) : json.path("port").asInt(5051),
         state,
-        json.path("version").asText(),
-        json.path("registered_time").asDouble(),
-        Resources.of(json.path("resources")),
-        Resources.of(json.path("used_resources")),
+        JsonValues.text(json.path("version")),
+        MesosTime.of(json.path("registered_time").asDouble()),
+        TaskJson.resources(json.path("resources")),
+        TaskJson.resources(json.path("used_resources")),
         attributes);
   }
 
@@ -59,10 +64,25 @@ public record AgentEntry(
   public boolean isCalled(String typed) {
     return id.equals(typed)
         || id.endsWith("-" + typed)
-        || ip.equals(typed)
-        || (ip + ":" + port).equals(typed)
+        || ip.filter(address -> address.equals(typed) || (address + ":" + port).equals(typed))
+            .isPresent()
         || hostname.equalsIgnoreCase(typed)
         || (hostname + ":" + port).equalsIgnoreCase(typed)
-        || (hostname.startsWith(typed + ".") && !hostname.equals(ip));
+        || (hostname.startsWith(typed + ".") && !ip.equals(Optional.of(hostname)));
+  }
+
+  /** One that the master has lost, of which only the id is left in its tasks. */
+  public static AgentEntry unreachable(String id) {
+    return new AgentEntry(
+        id,
+        "",
+        Optional.empty(),
+        0,
+        "unreachable",
+        Optional.empty(),
+        Optional.empty(),
+        Resources.NONE,
+        Resources.NONE,
+        Map.of());
   }
 }

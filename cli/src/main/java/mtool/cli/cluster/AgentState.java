@@ -6,28 +6,36 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import mtool.cli.model.Task;
 import mtool.cli.net.Json;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What an agent's {@code /state} says of its executors.
  *
- * @param workDir empty if the agent hides its flags and has no executor to tell it by
+ * @param workDir absent if the agent hides its flags and has no executor to tell it by
  */
-public record AgentState(String id, String workDir, List<Run> runs) {
-  /** One run of an executor. */
-  public record Run(
+public record AgentState(Optional<String> workDir, List<ExecutorRun> runs) {
+
+  /**
+   * One run of an executor.
+   *
+   * @param tasks only those that were asked for
+   * @param unstarted the run keys of its tasks that have no container id to be found by
+   */
+  public record ExecutorRun(
       String frameworkId,
       String executorId,
       String container,
       String directory,
       boolean ended,
-      List<Task> tasks) {}
+      List<Task> tasks,
+      List<String> unstarted) {}
 
   static AgentState read(Json json, Predicate<Task> wanted) throws IOException {
     Map<String, String> fields = new HashMap<>();
-    List<Run> runs = new ArrayList<>();
+    List<ExecutorRun> runs = new ArrayList<>();
     json.fields(
         name -> {
           switch (name) {
@@ -38,39 +46,51 @@ public record AgentState(String id, String workDir, List<Run> runs) {
             default -> {}
           }
         });
-    String id = fields.getOrDefault("id", "");
-    String workDir = fields.getOrDefault("work_dir", "");
-    for (Run run : runs) {
-      int end = run.directory().indexOf("/slaves/" + id + "/frameworks/");
-      if (workDir.isEmpty() && end > 0) {
-        workDir = run.directory().substring(0, end);
-      }
-    }
+    String below = "/slaves/" + fields.get("id") + "/frameworks/";
     return new AgentState(
-        id, workDir.endsWith("/") ? workDir.substring(0, workDir.length() - 1) : workDir, runs);
+        Optional.ofNullable(fields.get("work_dir"))
+            .filter(flag -> !flag.isEmpty())
+            .map(flag -> flag.replaceFirst("/$", ""))
+            .or(
+                () ->
+                    runs.stream()
+                        .map(ExecutorRun::directory)
+                        .filter(path -> path.indexOf(below) > 0)
+                        .findAny()
+                        .map(path -> path.substring(0, path.indexOf(below)))),
+        runs);
   }
 
-  /** The run in that container. With no container, the executor's live run or else its last. */
-  public @Nullable Run find(Task task) {
-    String container = task.container();
-    Run found = null;
-    for (Run run : runs) {
-      boolean same =
-          run.executorId().equals(task.executorId())
-              && (container.isEmpty() || run.container().equals(container));
-      if (same
-          && run.frameworkId().equals(task.frameworkId())
-          && (found == null || found.ended())) {
-        found = run;
-      }
-    }
-    return found;
+  /** The runs of a task's executor. There are several if its id was used again. */
+  public List<ExecutorRun> runsOfExecutor(Task task) {
+    return runs.stream()
+        .filter(
+            run ->
+                run.executorId().equals(task.executorId())
+                    && run.frameworkId().equals(task.frameworkId()))
+        .toList();
+  }
+
+  /** The run that holds this very task. One that is yet to start is in the run that is alive. */
+  public Optional<ExecutorRun> find(Task task) {
+    return runsOfExecutor(task).stream()
+        .filter(
+            run ->
+                task.executorContainer()
+                    .map(run.container()::equals)
+                    .orElseGet(
+                        () ->
+                            task.isTerminal()
+                                ? run.unstarted().contains(task.runKey())
+                                : !run.ended()))
+        .findAny();
   }
 
   private static void readFramework(
-      Json json, boolean completed, Predicate<Task> wanted, List<Run> runs) throws IOException {
+      Json json, boolean completed, Predicate<Task> wanted, List<ExecutorRun> runs)
+      throws IOException {
     StringBuilder id = new StringBuilder();
-    List<Run> own = new ArrayList<>();
+    List<Function<String, ExecutorRun>> own = new ArrayList<>();
     json.fields(
         name -> {
           switch (name) {
@@ -83,40 +103,42 @@ public record AgentState(String id, String workDir, List<Run> runs) {
             default -> {}
           }
         });
-    // The id may come after the executors.
     String frameworkId = id.toString();
-    for (Run run : own) {
-      runs.add(
-          new Run(
-              frameworkId,
-              run.executorId(),
-              run.container(),
-              run.directory(),
-              run.ended(),
-              run.tasks()));
-    }
+    own.forEach(run -> runs.add(run.apply(frameworkId)));
   }
 
-  private static Run readExecutor(Json json, boolean ended, Predicate<Task> wanted)
-      throws IOException {
+  /** The result still wants the framework's id, which may come after its executors. */
+  private static Function<String, ExecutorRun> readExecutor(
+      Json json, boolean ended, Predicate<Task> wanted) throws IOException {
     Map<String, String> fields = new HashMap<>();
     List<Task> tasks = new ArrayList<>();
+    List<String> unstarted = new ArrayList<>();
     json.fields(
         name -> {
           switch (name) {
             case "id", "container", "directory" -> fields.put(name, json.text());
             case "tasks", "completed_tasks" ->
                 json.elements(
-                    _ -> Optional.of(Task.of(json.tree())).filter(wanted).ifPresent(tasks::add));
+                    _ -> {
+                      Task task = TaskJson.task(json.tree());
+                      if (wanted.test(task)) {
+                        tasks.add(task);
+                      }
+                      if (task.container().isEmpty()) {
+                        unstarted.add(task.runKey());
+                      }
+                    });
             default -> {}
           }
         });
-    return new Run(
-        "",
-        fields.getOrDefault("id", ""),
-        fields.getOrDefault("container", ""),
-        fields.getOrDefault("directory", ""),
-        ended,
-        tasks);
+    return frameworkId ->
+        new ExecutorRun(
+            frameworkId,
+            fields.getOrDefault("id", ""),
+            fields.getOrDefault("container", ""),
+            fields.getOrDefault("directory", ""),
+            ended,
+            tasks,
+            unstarted);
   }
 }

@@ -8,29 +8,34 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import mtool.cli.config.Connection;
 import mtool.cli.config.MasterAddress;
-import mtool.cli.failure.Exit;
 import mtool.cli.failure.Failure;
+import mtool.cli.failure.Listener;
+import mtool.cli.failure.Next;
+import mtool.cli.model.Task;
 import mtool.cli.net.Http;
 import mtool.cli.net.Peer;
 import mtool.cli.net.Server;
-import mtool.cli.term.Terminal;
+import mtool.cli.time.Clock;
 
 /** A connection to a cluster: its master, and its agents as they are needed. */
 public final class Cluster implements AutoCloseable {
   public final Master master;
   public final Connection connection;
 
-  private final Terminal terminal;
+  public final Clock clock;
+  private final Listener listener;
   private final Http masterHttp;
   private final Http agentHttp;
   private final Map<String, Object> lookups = new ConcurrentHashMap<>();
   private final Map<String, Agent> agents = new ConcurrentHashMap<>();
 
-  public Cluster(Connection connection, Terminal terminal) {
+  public Cluster(Connection connection, Clock clock, Listener listener) {
     this.connection = connection;
-    this.terminal = terminal;
+    this.clock = clock;
+    this.listener = listener;
     masterHttp = new Http(connection.masterTransport());
     agentHttp =
         connection.agentTransport().equals(connection.masterTransport())
@@ -41,7 +46,14 @@ public final class Cluster implements AutoCloseable {
             new Server(
                 masterHttp,
                 new Peer("the master", true, this::masterUrls, connection.masterCredentials()),
-                terminal));
+                clock,
+                listener));
+  }
+
+  public Agent agentOf(Task task) {
+    return agent(
+        task.agentId()
+            .orElseThrow(() -> new Failure.Missing(task.id() + " never reached an agent")));
   }
 
   public Agent agent(String id) {
@@ -49,8 +61,7 @@ public final class Cluster implements AutoCloseable {
       Agent known = agents.get(id);
       AgentEntry entry = known != null ? known.entry : master.agent(id);
       if (entry == null) {
-        throw new Failure(
-            Exit.UNREACHABLE,
+        throw new Failure.Unreachable(
             "agent "
                 + id
                 + " is not registered with the master: it is unreachable or was removed. Its files"
@@ -73,7 +84,9 @@ public final class Cluster implements AutoCloseable {
                         false,
                         () -> agentUrls(entry),
                         connection.agentCredentials()),
-                    terminal)));
+                    clock,
+                    listener),
+                clock));
   }
 
   /** The agents that go by a hostname, an address or an id. There is at least one. */
@@ -81,7 +94,7 @@ public final class Cluster implements AutoCloseable {
     List<AgentEntry> found =
         master.agents().stream().filter(agent -> agent.isCalled(typed)).toList();
     if (found.isEmpty()) {
-      throw Failure.usage("no agent is called '" + typed + "'. 'mtool agents' lists them.");
+      throw new Failure.Usage("no agent is called '" + typed + "'", Next.LIST_AGENTS.hint());
     }
     return found;
   }
@@ -102,13 +115,13 @@ public final class Cluster implements AutoCloseable {
     return address.zooKeeper() == null
         ? address.urls()
         : ZooKeeperLeader.find(
-            address.zooKeeper(), address.secure(), connection.masterTransport().timeout());
+            address.zooKeeper(), address.secure(), connection.masterTransport().timeout(), clock);
   }
 
   private List<URI> agentUrls(AgentEntry agent) {
     List<URI> urls = new ArrayList<>();
     String template = connection.agentUrl();
-    for (String host : List.of(agent.hostname(), agent.ip())) {
+    for (String host : Stream.concat(Stream.of(agent.hostname()), agent.ip().stream()).toList()) {
       if (!isHost(host)) {
         continue;
       }
@@ -118,7 +131,9 @@ public final class Cluster implements AutoCloseable {
               : template
                   .replace("{host}", host)
                   .replace("{hostname}", host)
-                  .replace("{ip}", agent.ip().matches("[0-9a-fA-F:.\\[\\]]+") ? agent.ip() : host)
+                  .replace(
+                      "{ip}",
+                      agent.ip().filter(ip -> ip.matches("[0-9a-fA-F:.\\[\\]]+")).orElse(host))
                   .replace("{port}", Integer.toString(agent.port()))
                   .replace("{id}", URLEncoder.encode(agent.id(), UTF_8))
                   .replaceFirst("/+$", "");

@@ -3,11 +3,15 @@ package mtool.cli.cluster;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import mtool.cli.model.MesosTime;
+import mtool.cli.model.Resources;
 import mtool.cli.net.Json;
-import mtool.cli.term.JsonOut;
+import mtool.cli.text.JsonValues;
 
 /**
  * A framework as the master lists it.
@@ -21,15 +25,15 @@ public record FrameworkEntry(
     String state,
     String user,
     List<String> roles,
-    double registered,
-    double unregistered,
+    Optional<Instant> registered,
+    Optional<Instant> unregistered,
     int tasks,
     Resources used) {
   private static final Set<String> LONG_LISTS =
       Set.of("completed_tasks", "unreachable_tasks", "offers", "executors");
 
   static FrameworkEntry read(Json json, boolean completed) throws IOException {
-    ObjectNode fields = JsonOut.object();
+    ObjectNode fields = JsonValues.object();
     AtomicInteger tasks = new AtomicInteger();
     json.fields(
         name -> {
@@ -55,9 +59,9 @@ public record FrameworkEntry(
         state,
         fields.path("user").asText(),
         roles,
-        fields.path("registered_time").asDouble(),
-        fields.path("unregistered_time").asDouble(),
+        MesosTime.of(fields.path("registered_time").asDouble()),
+        MesosTime.of(fields.path("unregistered_time").asDouble()),
         tasks.get(),
-        Resources.of(fields.path("used_resources")));
+        TaskJson.resources(fields.path("used_resources")));
   }
 }

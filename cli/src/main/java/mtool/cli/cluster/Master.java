@@ -1,6 +1,7 @@
 package mtool.cli.cluster;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -8,6 +9,9 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import mtool.cli.model.State;
+import mtool.cli.model.Task;
 import mtool.cli.net.Json;
 import mtool.cli.net.Request;
 import mtool.cli.net.Server;
@@ -56,7 +60,7 @@ public final class Master {
               .each(
                   "tasks",
                   json -> {
-                    Task task = Task.of(json);
+                    Task task = TaskJson.task(json);
                     if ((query.taskId().isEmpty() || query.taskId().equals(task.id()))
                         && (query.frameworkId().isEmpty()
                             || query.frameworkId().equals(task.frameworkId()))) {
@@ -102,6 +106,17 @@ public final class Master {
               });
           return agents;
         });
+  }
+
+  /** The agents that it does not list, but that its unreachable or lost tasks name. */
+  public List<AgentEntry> strandedAgents(List<AgentEntry> listed) {
+    Set<String> known =
+        listed.stream().map(AgentEntry::id).collect(Collectors.toCollection(HashSet::new));
+    return tasks(Query.all(""), task -> task.is(State.UNREACHABLE, State.LOST)).stream()
+        .flatMap(task -> task.agentId().stream())
+        .filter(known::add)
+        .map(AgentEntry::unreachable)
+        .toList();
   }
 
   public @Nullable AgentEntry agent(String id) {

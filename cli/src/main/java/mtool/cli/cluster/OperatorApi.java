@@ -3,10 +3,14 @@ package mtool.cli.cluster;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import mtool.cli.model.Task;
 import mtool.cli.net.Json;
 import mtool.cli.net.Request;
 import mtool.cli.net.Server;
@@ -29,12 +33,19 @@ public final class OperatorApi {
                       _ ->
                           json.elements(
                               _ ->
-                                  Optional.of(Task.of(json.tree(Set.of("resources", "data"))))
+                                  Optional.of(TaskJson.task(json.tree(Set.of("data"))))
                                       .filter(wanted)
                                       .ifPresent(tasks::add)));
                 }
               });
           return tasks;
         });
+  }
+
+  /** Those of these runs that a master or an agent knows, with whole statuses, by run key. */
+  public static Map<String, Task> tasksByRun(Server server, Collection<Task> runs) {
+    Set<String> keys = runs.stream().map(Task::runKey).collect(Collectors.toSet());
+    return tasks(server, task -> keys.contains(task.runKey())).stream()
+        .collect(Collectors.toMap(Task::runKey, task -> task, (one, _) -> one));
   }
 }

@@ -4,9 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
-import mtool.cli.failure.Background;
 import mtool.cli.net.Json;
 import mtool.cli.net.Request;
+import mtool.cli.time.Clock;
 
 /**
  * What an executor's container uses now.
@@ -23,9 +23,9 @@ public record Usage(double cpus, long residentBytes) {
   /**
    * The usage of each executor on an agent, by {@link #key}. Mesos gives only totals of CPU time.
    */
-  public static Map<String, Usage> measure(Agent agent) {
+  public static Map<String, Usage> measure(Agent agent, Clock clock) {
     Map<String, JsonNode> before = sample(agent);
-    Background.pause(BETWEEN_SAMPLES);
+    clock.pause(BETWEEN_SAMPLES);
     Map<String, Usage> usage = new HashMap<>();
     sample(agent)
         .forEach(

@@ -18,10 +18,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import mtool.cli.config.MasterAddress;
-import mtool.cli.failure.Background;
-import mtool.cli.failure.Exit;
 import mtool.cli.failure.Failure;
 import mtool.cli.net.Json;
+import mtool.cli.time.Background;
+import mtool.cli.time.Clock;
+import mtool.cli.time.Deadline;
+import mtool.cli.time.Retry;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.Watcher;
 import org.apache.zookeeper.ZooKeeper;
@@ -29,13 +31,13 @@ import org.apache.zookeeper.client.ZKClientConfig;
 
 /** Asks ZooKeeper which master leads. Nothing else touches its client, so it loads only here. */
 final class ZooKeeperLeader {
-  private static final Duration PAUSE = Duration.ofMillis(250);
 
   private ZooKeeperLeader() {}
 
   /** The leader's URL by name, then by address. It waits out an election, up to the timeout. */
-  static List<URI> find(MasterAddress.ZooKeeperAddress address, boolean secure, Duration timeout) {
-    long end = System.nanoTime() + timeout.toNanos();
+  static List<URI> find(
+      MasterAddress.ZooKeeperAddress address, boolean secure, Duration timeout, Clock clock) {
+    Deadline end = clock.after(timeout);
     ZKClientConfig config = new ZKClientConfig();
     config.setProperty(ZKClientConfig.ENABLE_CLIENT_SASL_KEY, "false");
     config.setProperty(ZKClientConfig.ZOOKEEPER_REQUEST_TIMEOUT, Long.toString(timeout.toMillis()));
@@ -56,8 +58,7 @@ final class ZooKeeperLeader {
           client.addAuthInfo("digest", address.digest().getBytes(UTF_8));
         }
         if (!connected.await(timeout.toNanos(), TimeUnit.NANOSECONDS)) {
-          throw new Failure(
-              Exit.UNREACHABLE,
+          throw new Failure.Unreachable(
               "cannot reach ZooKeeper at "
                   + address.servers()
                   + ". Check the address and your VPN; --proxy does not apply to it.");
@@ -68,35 +69,35 @@ final class ZooKeeperLeader {
         Background.start(() -> client.close(0));
       }
     } catch (KeeperException.NoAuthException e) {
-      throw new Failure(
-          Exit.REFUSED,
-          "ZooKeeper refuses to show " + address + ". Give zk://user:password@host/path.",
-          e);
+      throw new Failure.Refused(
+              "ZooKeeper refuses to show " + address + ". Give zk://user:password@host/path.")
+          .because(e);
     } catch (KeeperException.NoNodeException e) {
-      throw new Failure(
-          Exit.USAGE,
-          "ZooKeeper has no " + address.path() + ". Give the path that the masters' --zk flag has.",
-          e);
+      throw new Failure.Usage(
+              "ZooKeeper has no "
+                  + address.path()
+                  + ". Give the path that the masters' --zk flag has.")
+          .because(e);
     } catch (IllegalArgumentException e) {
-      throw new Failure(
-          Exit.USAGE, "'" + address + "' is not a ZooKeeper address: " + e.getMessage(), e);
+      throw new Failure.Usage("'" + address + "' is not a ZooKeeper address: " + e.getMessage())
+          .because(e);
     } catch (KeeperException | IOException | URISyntaxException e) {
-      throw new Failure(
-          Exit.UNREACHABLE,
-          "cannot read the leader from "
-              + address
-              + ": "
-              + e.getMessage()
-              + ". Try again, or give a master's own address.",
-          e);
+      throw new Failure.Unreachable(
+              "cannot read the leader from "
+                  + address
+                  + ": "
+                  + e.getMessage()
+                  + ". Try again, or give a master's own address.")
+          .because(e);
     } catch (InterruptedException _) {
       throw new CancellationException();
     }
   }
 
-  private static JsonNode leader(ZooKeeper client, MasterAddress.ZooKeeperAddress address, long end)
+  private static JsonNode leader(
+      ZooKeeper client, MasterAddress.ZooKeeperAddress address, Deadline end)
       throws KeeperException, InterruptedException, IOException {
-    for (; System.nanoTime() < end; Background.pause(PAUSE)) {
+    for (Retry retry = new Retry(); !end.hasPassed(); end.clock().pause(retry.failed())) {
       // The numbers are padded, so the lowest name is the oldest contender.
       Optional<String> oldest =
           client.getChildren(address.path(), false).stream()
@@ -114,8 +115,7 @@ final class ZooKeeperLeader {
         // It has just stepped down.
       }
     }
-    throw new Failure(
-        Exit.UNREACHABLE,
+    throw new Failure.Unreachable(
         "no master is registered at " + address + ". Check that the masters are up, and the path.");
   }
 

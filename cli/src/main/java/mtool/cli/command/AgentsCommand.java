@@ -2,23 +2,18 @@ package mtool.cli.command;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.stream.Collectors;
 import mtool.cli.cluster.AgentEntry;
 import mtool.cli.cluster.Cluster;
-import mtool.cli.cluster.Master;
-import mtool.cli.cluster.Resources;
-import mtool.cli.cluster.Task;
 import mtool.cli.term.Colour;
 import mtool.cli.term.JsonOut;
 import mtool.cli.term.Table;
-import mtool.cli.term.Terminal;
-import mtool.cli.term.Text;
+import mtool.cli.text.JsonValues;
+import mtool.cli.text.Text;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -33,45 +28,28 @@ final class AgentsCommand extends ClusterCommand {
   boolean json;
 
   @Override
-  int run(Cluster cluster, Terminal terminal) {
+  void run(Cluster cluster, Context context) {
     List<AgentEntry> agents = new ArrayList<>(cluster.master.agents());
     agents.sort(Comparator.comparing(AgentEntry::hostname).thenComparing(AgentEntry::id));
     // The master lists no agent that it has lost. Only its count, and their tasks, tell of them.
     long lost = Math.round(cluster.master.metrics().getOrDefault("slaves_unreachable", 0.0));
     if (lost > 0) {
-      Set<String> listed =
-          agents.stream().map(AgentEntry::id).collect(Collectors.toCollection(HashSet::new));
-      List<Task> stranded =
-          cluster.master.tasks(
-              Master.Query.all(""),
-              task ->
-                  task.state().matches("TASK_(UNREACHABLE|LOST)") && listed.add(task.agentId()));
-      stranded.forEach(
-          task ->
-              agents.add(
-                  new AgentEntry(
-                      task.agentId(),
-                      "",
-                      "",
-                      0,
-                      "unreachable",
-                      "",
-                      0,
-                      Resources.NONE,
-                      Resources.NONE,
-                      Map.of())));
+      List<AgentEntry> stranded = cluster.master.strandedAgents(agents);
+      agents.addAll(stranded);
       if (lost > stranded.size()) {
-        terminal.remark(
-            "the master counts "
-                + Text.count(lost, "unreachable agent")
-                + " and names only those with tasks; try: mtool master-log --grep unreachable");
+        context
+            .listener()
+            .remark(
+                "the master counts "
+                    + Text.count(lost, "unreachable agent")
+                    + " and names only those with tasks; try: mtool master-log --grep unreachable");
       }
     }
     if (json) {
-      JsonOut.printAll(terminal, agents, AgentsCommand::toJson);
-      return 0;
+      JsonOut.printAll(context.terminal(), agents, AgentsCommand::toJson);
+      return;
     }
-    double now = System.currentTimeMillis() / 1e3;
+    Instant now = context.clock().now();
     new Table<AgentEntry>()
         .whole("ID", AgentEntry::id)
         .whole("HOSTNAME", AgentEntry::hostname)
@@ -86,29 +64,28 @@ final class AgentsCommand extends ClusterCommand {
                 Text.size(agent.used().mem() * (1 << 20))
                     + "/"
                     + Text.size(agent.total().mem() * (1 << 20)))
-        .cuttable("AGE", agent -> agent.registered() > 0 ? Text.age(now - agent.registered()) : "-")
-        .cuttable("VERSION", AgentEntry::version)
+        .cuttable("AGE", agent -> agent.registered().map(time -> Text.age(time, now)).orElse("-"))
+        .cuttable("VERSION", agent -> agent.version().orElse(""))
         .cuttable(
             "ATTRIBUTES",
             agent ->
                 agent.attributes().entrySet().stream()
                     .map(Object::toString)
                     .collect(Collectors.joining(",")))
-        .print(terminal, agents);
-    return 0;
+        .print(context.terminal(), agents);
   }
 
   private static JsonNode toJson(AgentEntry agent) {
     ObjectNode json =
-        JsonOut.object()
+        JsonValues.object()
             .put("id", agent.id())
-            .put("hostname", JsonOut.orNull(agent.hostname()))
-            .put("address", agent.ip().isEmpty() ? null : agent.ip() + ":" + agent.port())
+            .put("hostname", agent.hostname().isEmpty() ? null : agent.hostname())
+            .put("address", agent.ip().map(ip -> ip + ":" + agent.port()).orElse(null))
             .put("state", agent.state())
-            .put("version", JsonOut.orNull(agent.version()))
-            .put("registered", JsonOut.time(agent.registered()));
+            .put("version", agent.version().orElse(null))
+            .put("registered", JsonValues.time(agent.registered()));
     json.set("resources", agent.total().toJson());
     json.set("used", agent.used().toJson());
-    return json.set("attributes", JsonOut.object(agent.attributes()));
+    return json.set("attributes", JsonValues.object(agent.attributes()));
   }
 }

@@ -2,97 +2,77 @@ package mtool.cli.command;
 
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import mtool.cli.failure.Exit;
 import mtool.cli.failure.Failure;
+import mtool.cli.failure.Unwritable;
 import mtool.cli.term.Channel;
-import mtool.cli.term.Terminal;
 import picocli.CommandLine;
 
 /** Runs one command line, and turns whatever goes wrong into a message and an exit code. */
 public final class Cli {
-  private static final Set<String> FLAGS_WITHOUT_VALUE =
-      Set.of("--debug", "--insecure", "--json", "-h", "--help", "-V", "--version");
+  private final Context context;
+  private Remarks remarks;
+  private int whenPipeCloses = Exit.OK.code;
 
-  private Cli() {}
+  private Cli(Context context) {
+    this.context = context;
+    this.remarks = new Remarks(context.terminal(), false);
+  }
 
   public static int run(List<String> arguments, Context context) {
-    Terminal terminal = context.terminal();
-    int code = Exit.OK.code;
+    Cli cli = new Cli(context);
     try {
-      code = dispatch(arguments, context);
-      terminal.flush();
-      return code;
-    } catch (Terminal.ClosedPipe _) {
-      return code;
+      return cli.execute(arguments);
     } catch (RuntimeException | OutOfMemoryError e) {
-      terminal.remark(
-          e instanceof Failure
-              ? String.valueOf(e.getMessage())
-              : e instanceof OutOfMemoryError
-                  ? "out of memory. Narrow the query, or allow more with MTOOL_JAVA_OPTS=-Xmx2g."
-                  : "this is a bug in mtool: " + e + ". --debug shows where.");
-      if (terminal.isDebug()) {
-        StringWriter trace = new StringWriter();
-        e.printStackTrace(new PrintWriter(trace));
-        trace.toString().lines().forEach(line -> terminal.debug(line.strip()));
-      }
-      return e instanceof Failure failure ? failure.exit.code : Exit.OTHER.code;
+      return cli.report(e);
     }
   }
 
-  private static int dispatch(List<String> arguments, Context context) {
-    // Options may stand before the command's name too.
-    int at = 0;
-    while (at < arguments.size() && arguments.get(at).startsWith("-")) {
-      at +=
-          FLAGS_WITHOUT_VALUE.contains(arguments.get(at)) || arguments.get(at).contains("=")
-              ? 1
-              : 2;
-    }
-    List<String> rest = new ArrayList<>(arguments);
-    String name = at < rest.size() ? rest.remove(at) : "";
-    if (name.isEmpty() && (rest.contains("--version") || rest.contains("-V"))) {
-      context.terminal().println(Help.version());
-      return 0;
-    } else if (name.equals("help")
-        || (name.isEmpty() && (rest.isEmpty() || rest.contains("--help") || rest.contains("-h")))) {
+  private int execute(List<String> arguments) {
+    CommandLine.ParseResult parsed = Arguments.parse(arguments);
+    Subcommand command = parsed.commandSpec().commandLine().getCommand();
+    remarks = new Remarks(context.terminal(), command.debug);
+    whenPipeCloses = command.whenPipeCloses().code;
+    int code = Exit.OK.code;
+    if (command.help) {
       context
           .terminal()
-          .print(
-              arguments.isEmpty() ? Channel.ERR : Channel.OUT,
-              rest.size() == 1 && Commands.NAMES.contains(rest.getFirst())
-                  ? Help.of(rest.getFirst())
-                  : Help.overview());
-      return arguments.isEmpty() ? Exit.USAGE.code : 0;
-    } else if (!Commands.NAMES.contains(name)) {
-      throw Failure.usage(
-          (name.isEmpty() ? "no command is given" : "'" + name + "' is not a command")
-              + ". The commands are "
-              + String.join(", ", Commands.NAMES)
-              + ".");
+          .print(Channel.OUT, Help.of(parsed.commandSpec().name().replace("mtool ", "")));
+    } else {
+      code =
+          command.run(
+              new Context(
+                  context.terminal(),
+                  context.env(),
+                  context.home(),
+                  context.clock(),
+                  remarks,
+                  ConnectionOptions.given(parsed)));
     }
-    CommandLine parser = Commands.parser(name);
-    try {
-      parser.parseArgs(rest.toArray(String[]::new));
-    } catch (CommandLine.ParameterException e) {
-      // The parser quotes what it was given, which may be an address with a secret in it.
-      throw Failure.usage(
-          String.valueOf(e.getMessage()).replaceAll("[^\\s'/]+:[^\\s']+@", "")
-              + ". See 'mtool "
-              + name
-              + " --help'.");
+    code = code == Exit.OK.code ? remarks.exit().code : code;
+    whenPipeCloses = code == Exit.OK.code ? whenPipeCloses : code;
+    // Another thread is still writing only if the command was told to leave.
+    if (!context.terminal().isBlocked()) {
+      context.terminal().flush();
     }
-    Subcommand command = parser.getCommand();
-    if (command.help) {
-      context.terminal().print(Channel.OUT, Help.of(name));
-      return 0;
+    return code;
+  }
+
+  private int report(Throwable trouble) {
+    if (trouble instanceof Unwritable unwritable && unwritable.isClosedPipe()) {
+      return whenPipeCloses;
     }
-    if (command.debug) {
-      context.terminal().enableDebug();
+    switch (trouble) {
+      case Failure failure -> remarks.remark(failure);
+      case Unwritable _ -> remarks.remark(String.valueOf(trouble.getMessage()));
+      case OutOfMemoryError _ ->
+          remarks.remark(
+              "out of memory. Narrow the query, or allow more with MTOOL_JAVA_OPTS=-Xmx2g.");
+      default -> remarks.remark("this is a bug in mtool: " + trouble + ". --debug shows where.");
     }
-    return command.run(context);
+    StringWriter trace = new StringWriter();
+    trouble.printStackTrace(new PrintWriter(trace));
+    trace.toString().lines().forEach(line -> remarks.debug(line.strip()));
+    return (trouble instanceof Failure failure ? Exit.of(failure) : Exit.OTHER).code;
   }
 }

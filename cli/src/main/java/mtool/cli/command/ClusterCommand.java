@@ -1,27 +1,21 @@
 package mtool.cli.command;
 
 import mtool.cli.cluster.Cluster;
-import mtool.cli.config.ConnectionOptions;
-import mtool.cli.term.Terminal;
-import picocli.CommandLine.Mixin;
 
 /** A command that talks to a cluster. */
 abstract class ClusterCommand extends Subcommand {
-  @Mixin ConnectionOptions connection = new ConnectionOptions();
-
   @Override
   final int run(Context context) {
-    check();
-    try (Cluster cluster =
-        new Cluster(
-            connection.resolve(context.env(), null, context.terminal()::remark),
-            context.terminal())) {
-      return run(cluster, context.terminal());
+    check(context);
+    try (Cluster cluster = context.connect(null)) {
+      run(cluster, context);
     }
+    return Exit.OK.code;
   }
 
-  abstract int run(Cluster cluster, Terminal terminal);
+  /** What fails in part goes to the listener, whose first problem gives the exit code. */
+  abstract void run(Cluster cluster, Context context);
 
   /** Refuses wrong usage before anything is asked of the cluster. */
-  void check() {}
+  void check(Context context) {}
 }

@@ -2,6 +2,8 @@ package mtool.cli.command;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Predicate;
+import mtool.cli.config.Setting;
 import mtool.common.Durations;
 import picocli.CommandLine;
 
@@ -31,7 +33,15 @@ public final class Commands {
 
   /** The parser of one command, named in {@link #NAMES}. */
   public static CommandLine parser(String name) {
-    CommandLine parser = new CommandLine(create(name));
+    return parser(name, _ -> true);
+  }
+
+  static CommandLine parser(String name, Predicate<Setting> wanted) {
+    Subcommand command = create(name);
+    CommandLine parser = new CommandLine(command);
+    if (command.connects()) {
+      ConnectionOptions.addTo(parser.getCommandSpec(), wanted);
+    }
     parser
         .setCommandName("mtool " + name)
         .setExpandAtFiles(false)
@@ -70,6 +80,7 @@ public final class Commands {
       case "attach" -> new ResumeCommand.Attach();
       case "kill" -> new ResumeCommand.Kill();
       case "local" -> new LocalCommand();
+      case "help" -> new HelpCommand();
       case "demo" -> new DemoCommand();
       default -> throw new IllegalArgumentException(name);
     };

@@ -13,13 +13,11 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import mtool.cli.cluster.Cluster;
 import mtool.cli.cluster.Master;
-import mtool.cli.config.ConnectionOptions;
 import mtool.cli.failure.Failure;
 import mtool.cli.term.Channel;
-import mtool.cli.term.Text;
+import mtool.cli.text.Text;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -33,14 +31,11 @@ final class CompletionCommand extends Subcommand {
   @Parameters(paramLabel = "SHELL", description = "bash or zsh.")
   String shell = "";
 
-  @Mixin ConnectionOptions connection = new ConnectionOptions();
-
   @Override
   int run(Context context) {
     if (shell.equals("tasks")) {
       // What the scripts call. Ids are offered only of live tasks: the dead ones' would bury them.
-      try (Cluster cluster =
-          new Cluster(connection.resolve(context.env(), null, _ -> {}), context.terminal())) {
+      try (Cluster cluster = context.with(context.listener().quiet()).connect(null)) {
         cluster.master.tasks(new Master.Query("", "", MOST_NAMES), _ -> true).stream()
             .flatMap(
                 task ->

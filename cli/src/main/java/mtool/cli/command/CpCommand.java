@@ -1,14 +1,16 @@
 package mtool.cli.command;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import mtool.cli.cluster.Cluster;
-import mtool.cli.cluster.Task;
-import mtool.cli.failure.Exit;
 import mtool.cli.failure.Failure;
-import mtool.cli.sandbox.Copier;
-import mtool.cli.sandbox.CopyPlan;
-import mtool.cli.sandbox.SandboxLocator;
-import mtool.cli.term.Terminal;
+import mtool.cli.failure.Listener;
+import mtool.cli.files.AgentSandboxes;
+import mtool.cli.files.Copier;
+import mtool.cli.files.CopyPlan;
+import mtool.cli.model.Task;
+import mtool.cli.term.Progress;
+import mtool.cli.text.Text;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -34,18 +36,37 @@ final class CpCommand extends ClusterCommand {
   String destination = ".";
 
   @Override
-  int run(Cluster cluster, Terminal terminal) {
-    Task found = task.find(cluster, terminal);
+  void run(Cluster cluster, Context context) {
+    Task found = task.find(cluster, context);
     Path to = Path.of(destination);
     if (destination.endsWith("/") && !to.toFile().isDirectory() && !to.toFile().mkdirs()) {
-      throw new Failure(
-          Exit.OTHER,
+      throw new Failure.Other(
           "cannot make the folder " + destination + "; check that its parent is writable");
     }
-    return new Copier(
-            new SandboxLocator(cluster, terminal, false)
-                .in(found, sandbox -> new CopyPlan(sandbox, path, to, terminal::remark)),
-            terminal)
-        .copy();
+    Listener listener = context.listener();
+    CopyPlan plan =
+        new CopyPlan(
+            new AgentSandboxes(cluster, listener, false).open(found, listener),
+            path,
+            to,
+            listener::remark);
+    long total = plan.bytes();
+    Duration start = context.clock().elapsed();
+    try (Progress progress = new Progress(context.terminal(), context.clock())) {
+      new Copier(
+              plan,
+              listener,
+              done ->
+                  progress.show(
+                      done,
+                      total,
+                      Text.size((double) done)
+                          + " of "
+                          + Text.size((double) total)
+                          + "  "
+                          + Text.size(done * 1e9 / (context.clock().since(start).toNanos() + 1))
+                          + "/s"))
+          .copy();
+    }
   }
 }

@@ -5,11 +5,11 @@ import java.util.stream.Collectors;
 import mtool.cli.cluster.AgentEntry;
 import mtool.cli.cluster.Cluster;
 import mtool.cli.failure.Failure;
+import mtool.cli.files.AgentSandboxes;
+import mtool.cli.files.RunFile;
 import mtool.cli.logs.DaemonLog;
-import mtool.cli.logs.LogOpener;
+import mtool.cli.logs.LogJob;
 import mtool.cli.logs.LogOptions;
-import mtool.cli.logs.Snapshot;
-import mtool.cli.term.Terminal;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -18,28 +18,26 @@ import picocli.CommandLine.Parameters;
 abstract class DaemonLogCommand extends ClusterCommand {
   @Mixin LineOptions lines = new LineOptions();
 
-  abstract Snapshot open(Cluster cluster);
+  abstract RunFile open(Cluster cluster);
 
   @Override
-  void check() {
+  void check(Context context) {
     lines.filter(false);
   }
 
   @Override
-  int run(Cluster cluster, Terminal terminal) {
+  void run(Cluster cluster, Context context) {
     LogOptions options =
         new LogOptions(
-            List.of(),
-            null,
-            lines.lines,
-            lines.filter(false),
-            lines.json,
-            lines.follow,
-            false,
-            null,
-            null);
-    DaemonLog.print(new LogOpener(cluster, terminal, options, false), open(cluster));
-    return 0;
+            List.of(), null, lines.lines, lines.filter(false), lines.follow, false, null, null);
+    DaemonLog.print(
+        new LogJob(
+            new AgentSandboxes(cluster, context.listener(), false),
+            options,
+            new LinePrinter(context.terminal(), options, lines.json, false),
+            context.clock(),
+            context.listener()),
+        open(cluster));
   }
 
   @Command(description = "Print an agent's own log.")
@@ -48,7 +46,7 @@ abstract class DaemonLogCommand extends ClusterCommand {
     String agent = "";
 
     @Override
-    Snapshot open(Cluster cluster) {
+    RunFile open(Cluster cluster) {
       List<AgentEntry> found = cluster.agentsCalled(agent);
       if (found.size() > 1) {
         throw Failure.usage(
@@ -60,15 +58,15 @@ abstract class DaemonLogCommand extends ClusterCommand {
                 + found.stream().map(AgentEntry::id).collect(Collectors.joining(", "))
                 + ". Give one id.");
       }
-      return DaemonLog.ofAgent(cluster.agent(found.getFirst()));
+      return RunFile.logOf(cluster.agent(found.getFirst()));
     }
   }
 
   @Command(description = "Print the leading master's own log.")
   static final class OfMaster extends DaemonLogCommand {
     @Override
-    Snapshot open(Cluster cluster) {
-      return DaemonLog.ofMaster(cluster.master);
+    RunFile open(Cluster cluster) {
+      return RunFile.logOf(cluster.master);
     }
   }
 }

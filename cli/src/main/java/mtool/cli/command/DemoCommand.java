@@ -4,12 +4,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import mtool.cli.failure.Exit;
 import mtool.cli.failure.Failure;
 import mtool.cli.term.Channel;
 import mtool.cli.term.Colour;
 import mtool.cli.term.Terminal;
-import mtool.cli.term.Text;
+import mtool.cli.text.Text;
 import mtool.local.LocalCluster;
 import picocli.CommandLine.Command;
 
@@ -22,8 +21,11 @@ final class DemoCommand extends Subcommand {
     try (LocalCluster cluster = LocalCommand.start(outer, 0, null)) {
       // None of the user's own settings, credentials or runs.
       Context context =
-          new Context(terminal, Map.of("HOME", cluster.workDir().toString()), outer.home())
-              .with("MESOS_MASTER", cluster.address());
+          new Context(
+              terminal,
+              Map.of("HOME", cluster.workDir().toString(), "MESOS_MASTER", cluster.address()),
+              outer.home(),
+              outer.clock());
       say(
           terminal,
           "A stand-in cluster, as 'mtool local' starts one.",
@@ -69,8 +71,7 @@ final class DemoCommand extends Subcommand {
         "mtool " + Arrays.stream(arguments).map(Text::shellWord).collect(Collectors.joining(" ")));
     int code = Cli.run(List.of(arguments), context);
     if (code != expected) {
-      throw new Failure(
-          Exit.OTHER,
+      throw new Failure.Other(
           "that should have exited with "
               + expected
               + ", not "
@@ -86,5 +87,10 @@ final class DemoCommand extends Subcommand {
             + "\n"
             + terminal.paint(Channel.OUT, Colour.BOLD, "$ " + command));
     terminal.flush();
+  }
+
+  @Override
+  boolean connects() {
+    return false;
   }
 }

@@ -2,14 +2,15 @@ package mtool.cli.command;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import mtool.cli.cluster.Cluster;
 import mtool.cli.cluster.FrameworkEntry;
 import mtool.cli.term.JsonOut;
 import mtool.cli.term.Table;
-import mtool.cli.term.Terminal;
-import mtool.cli.term.Text;
+import mtool.cli.text.JsonValues;
+import mtool.cli.text.Text;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -24,15 +25,18 @@ final class FrameworksCommand extends ClusterCommand {
   boolean json;
 
   @Override
-  int run(Cluster cluster, Terminal terminal) {
+  void run(Cluster cluster, Context context) {
     List<FrameworkEntry> frameworks =
         cluster.master.frameworks("").stream()
             .filter(framework -> all || !framework.state().equals("completed"))
-            .sorted(Comparator.comparingDouble(FrameworkEntry::registered).reversed())
+            .sorted(
+                Comparator.comparing(
+                    framework -> framework.registered().orElse(Instant.MIN),
+                    Comparator.reverseOrder()))
             .toList();
-    double now = System.currentTimeMillis() / 1e3;
+    Instant now = context.clock().now();
     if (json) {
-      JsonOut.printAll(terminal, frameworks, FrameworksCommand::toJson);
+      JsonOut.printAll(context.terminal(), frameworks, FrameworksCommand::toJson);
     } else {
       new Table<FrameworkEntry>()
           .whole("ID", FrameworkEntry::id)
@@ -43,23 +47,21 @@ final class FrameworksCommand extends ClusterCommand {
           .cuttable("MEM", framework -> Text.size(framework.used().mem() * (1 << 20)))
           .cuttable(
               "AGE",
-              framework ->
-                  framework.registered() > 0 ? Text.age(now - framework.registered()) : "-")
-          .print(terminal, frameworks);
+              framework -> framework.registered().map(time -> Text.age(time, now)).orElse("-"))
+          .print(context.terminal(), frameworks);
     }
-    return 0;
   }
 
   private static JsonNode toJson(FrameworkEntry framework) {
     ObjectNode json =
-        JsonOut.object()
+        JsonValues.object()
             .put("id", framework.id())
             .put("name", framework.name())
             .put("state", framework.state())
             .put("user", framework.user())
             .put("tasks", framework.tasks())
-            .put("registered", JsonOut.time(framework.registered()))
-            .put("unregistered", JsonOut.time(framework.unregistered()));
+            .put("registered", JsonValues.time(framework.registered()))
+            .put("unregistered", JsonValues.time(framework.unregistered()));
     framework.roles().forEach(json.putArray("roles")::add);
     return json.set("used", framework.used().toJson());
   }

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
-import mtool.cli.failure.Exit;
 import picocli.CommandLine;
 
 /** The texts of {@code --help} and {@code --version}. */
@@ -50,11 +49,10 @@ public final class Help {
             .create(
                 parser.getCommandSpec(),
                 CommandLine.Help.defaultColorScheme(CommandLine.Help.Ansi.OFF));
-    CommandLine.Model.CommandSpec shared = parser.getCommandSpec().mixins().get("connection");
     List<CommandLine.Model.OptionSpec> options = new ArrayList<>(parser.getCommandSpec().options());
-    options.removeIf(
-        option ->
-            option.hidden() || (shared != null && shared.findOption(option.longestName()) != null));
+    List<CommandLine.Model.OptionSpec> shared =
+        options.stream().filter(ConnectionOptions::isOne).toList();
+    options.removeIf(option -> option.hidden() || shared.contains(option));
     options.sort(Comparator.comparing(option -> option.longestName().matches("--debug|--help")));
     return "Usage: "
         + help.synopsis(0)
@@ -62,8 +60,6 @@ public final class Help {
         + "\n"
         + help.parameterList()
         + help.optionListExcludingGroups(options)
-        + (shared == null
-            ? ""
-            : "\nConnecting:\n" + help.optionListExcludingGroups(shared.options()));
+        + (shared.isEmpty() ? "" : "\nConnecting:\n" + help.optionListExcludingGroups(shared));
   }
 }

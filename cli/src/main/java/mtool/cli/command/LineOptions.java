@@ -2,7 +2,6 @@ package mtool.cli.command;
 
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
-import mtool.cli.failure.Exit;
 import mtool.cli.failure.Failure;
 import mtool.cli.logs.LineFilter;
 import org.jspecify.annotations.Nullable;
@@ -37,14 +36,13 @@ final class LineOptions {
     try {
       return new LineFilter(grep == null ? null : Pattern.compile(grep), withoutMesos);
     } catch (PatternSyntaxException e) {
-      throw new Failure(
-          Exit.USAGE,
-          "--grep '"
-              + grep
-              + "' is not a regular expression: "
-              + e.getDescription()
-              + ". Put a backslash before a character that is meant as it is.",
-          e);
+      throw new Failure.Usage(
+              "--grep '"
+                  + grep
+                  + "' is not a regular expression: "
+                  + e.getDescription()
+                  + ". Put a backslash before a character that is meant as it is.")
+          .because(e);
     }
   }
 }

@@ -4,9 +4,8 @@ import java.io.IOException;
 import java.net.BindException;
 import java.nio.file.Path;
 import java.util.concurrent.Semaphore;
-import mtool.cli.failure.Exit;
 import mtool.cli.failure.Failure;
-import mtool.cli.term.Text;
+import mtool.cli.text.Text;
 import mtool.local.LocalCluster;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -38,19 +37,21 @@ final class LocalCommand extends Subcommand {
       Runtime.getRuntime().addShutdownHook(new Thread(cluster::close));
       return cluster;
     } catch (BindException e) {
-      throw new Failure(
-          Exit.OTHER,
-          "cannot listen on port " + port + ": " + e.getMessage() + ". Choose another with --port.",
-          e);
+      throw new Failure.Other(
+              "cannot listen on port "
+                  + port
+                  + ": "
+                  + e.getMessage()
+                  + ". Choose another with --port.")
+          .because(e);
     } catch (IOException e) {
-      throw new Failure(
-          Exit.USAGE,
-          "cannot use "
-              + (workDir == null ? "a temporary folder" : workDir)
-              + ": "
-              + Failure.reason(e)
-              + ". Choose another with --work-dir.",
-          e);
+      throw new Failure.Usage(
+              "cannot use "
+                  + (workDir == null ? "a temporary folder" : workDir)
+                  + ": "
+                  + Failure.reason(e)
+                  + ". Choose another with --work-dir.")
+          .because(e);
     }
   }
 
@@ -75,5 +76,10 @@ final class LocalCommand extends Subcommand {
                 + " -- echo hi");
     new Semaphore(0).acquireUninterruptibly();
     return 0;
+  }
+
+  @Override
+  boolean connects() {
+    return false;
   }
 }

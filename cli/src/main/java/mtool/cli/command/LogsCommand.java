@@ -2,6 +2,7 @@ package mtool.cli.command;
 
 import static java.util.Objects.requireNonNull;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
@@ -10,18 +11,16 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import mtool.cli.cluster.Cluster;
-import mtool.cli.cluster.Task;
-import mtool.cli.failure.Exit;
 import mtool.cli.failure.Failure;
-import mtool.cli.find.FilterOptions;
+import mtool.cli.files.AgentSandboxes;
 import mtool.cli.find.Matches;
 import mtool.cli.find.TaskFinder;
 import mtool.cli.logs.Backlog;
-import mtool.cli.logs.LogOpener;
+import mtool.cli.logs.LogJob;
 import mtool.cli.logs.LogOptions;
-import mtool.cli.logs.Watch;
-import mtool.cli.term.Terminal;
-import mtool.cli.term.Text;
+import mtool.cli.logs.TaskWatcher;
+import mtool.cli.model.Task;
+import mtool.cli.text.Text;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -35,7 +34,7 @@ import picocli.CommandLine.Parameters;
           + " --file, that one file goes to stdout."
     })
 final class LogsCommand extends ClusterCommand {
-  private static final double RECENT_SECONDS = 15 * 60;
+  private static final Duration RECENT = Duration.ofMinutes(15);
 
   @Parameters(
       paramLabel = "TASK",
@@ -90,7 +89,7 @@ final class LogsCommand extends ClusterCommand {
   private @Nullable LogOptions options;
 
   @Override
-  void check() {
+  void check(Context context) {
     if (previous && all) {
       throw Failure.usage(
           "--previous and --all cannot be combined; --all includes the previous task");
@@ -100,7 +99,9 @@ final class LogsCommand extends ClusterCommand {
     List<String> streams =
         stdout == stderr ? LogOptions.BOTH : List.of(stdout ? "stdout" : "stderr");
     ZonedDateTime now =
-        since == null && until == null ? null : ZonedDateTime.now(ZoneId.systemDefault());
+        since == null && until == null
+            ? null
+            : context.clock().now().atZone(ZoneId.systemDefault());
     Instant from = since == null ? null : TimeArgument.parse("--since", since, requireNonNull(now));
     Instant to = until == null ? null : TimeArgument.parse("--until", until, requireNonNull(now));
     if (from != null && to != null && to.isBefore(from)) {
@@ -111,81 +112,83 @@ final class LogsCommand extends ClusterCommand {
               + from
               + "). Try --since 1h --until 30m, or --since 02:10 --until 02:20.");
     }
-    boolean follow = lines.follow && (to == null || to.isAfter(Instant.now()));
+    boolean follow = lines.follow && (to == null || to.isAfter(context.clock().now()));
     options =
         new LogOptions(
-            streams,
-            file,
-            lines.lines,
-            lines.filter(noMesos),
-            lines.json,
-            follow,
-            timestamps,
-            from,
-            to);
+            streams, file, lines.lines, lines.filter(noMesos), follow, timestamps, from, to);
   }
 
   @Override
-  int run(Cluster cluster, Terminal terminal) {
+  void run(Cluster cluster, Context context) {
     TaskFinder finder = new TaskFinder(cluster, filters.resolve(cluster));
     List<Matches> found = new ArrayList<>();
     Map<String, Task> tasks = new LinkedHashMap<>();
-    int code = 0;
     for (String pattern : patterns) {
       try {
         Matches matches = finder.find(pattern);
-        choose(matches, terminal).forEach(task -> tasks.put(task.runKey(), task));
+        choose(matches, context).forEach(task -> tasks.put(task.runKey(), task));
         found.add(matches);
       } catch (Failure failure) {
-        if (patterns.size() == 1 || failure.exit != Exit.NO_TASK) {
+        if (patterns.size() == 1 || !(failure instanceof Failure.NoTask)) {
           throw failure;
         }
-        terminal.remark(failure.getMessage());
-        code = failure.exit.code;
+        context.listener().problem(pattern, failure);
       }
     }
-    LogOpener opener = new LogOpener(cluster, terminal, requireNonNull(options), tasks.size() > 1);
+    LogJob job =
+        new LogJob(
+            new AgentSandboxes(cluster, context.listener(), requireNonNull(options).follow()),
+            options,
+            new LinePrinter(context.terminal(), options, lines.json, tasks.size() > 1),
+            context.clock(),
+            context.listener());
     if (options.follow()) {
-      new Watch(cluster, opener, found, !previous).follow(List.copyOf(tasks.values()));
+      new TaskWatcher(cluster, job, found, !previous).follow(List.copyOf(tasks.values()));
     } else {
-      Backlog.print(opener, List.copyOf(tasks.values()));
+      Backlog.print(job, List.copyOf(tasks.values()));
     }
-    return code != 0 ? code : opener.exitCode();
   }
 
-  private List<Task> choose(Matches matches, Terminal terminal) {
+  private List<Task> choose(Matches matches, Context context) {
     if (!previous && (since != null || until != null)) {
       List<Task> alive = matches.all(requireNonNull(options)::overlaps);
       if (alive.isEmpty()) {
-        terminal.remark(
-            "no match of '"
-                + matches.pattern()
-                + "' was alive in that range; 'mtool ps -a' shows when they were");
+        context
+            .listener()
+            .remark(
+                "no match of '"
+                    + matches.pattern()
+                    + "' was alive in that range; 'mtool ps -a' shows when they were");
       }
       return alive;
     } else if (previous || all) {
       return previous ? List.of(matches.previous()) : matches.all(_ -> true);
     }
     // In a crash loop, the task that runs is rarely the one of interest.
-    double now = System.currentTimeMillis() / 1e3;
+    Instant now = context.clock().now();
     List<Task> failed =
         matches.finished().stream()
-            .filter(task -> task.isFailure() && now - task.changed() < RECENT_SECONDS)
+            .filter(
+                task ->
+                    task.isFailure()
+                        && task.changed().filter(now.minus(RECENT)::isBefore).isPresent())
             .toList();
     if (!failed.isEmpty() && !matches.running().isEmpty()) {
       String pattern = Text.shellWord(matches.pattern().toString());
-      terminal.remark(
-          Text.count(failed.size(), "other task")
-              + " of "
-              + pattern
-              + " failed in the last 15m, the newest "
-              + Text.age(now - failed.getFirst().changed())
-              + " ago. See 'mtool logs -p "
-              + pattern
-              + "' or 'mtool why "
-              + pattern
-              + "'.");
+      context
+          .listener()
+          .remark(
+              Text.count(failed.size(), "other task")
+                  + " of "
+                  + pattern
+                  + " failed in the last 15m, the newest "
+                  + Text.age(failed.getFirst().changed().orElse(now), now)
+                  + " ago. See 'mtool logs -p "
+                  + pattern
+                  + "' or 'mtool why "
+                  + pattern
+                  + "'.");
     }
-    return matches.current(terminal);
+    return matches.current(now, context.listener());
   }
 }

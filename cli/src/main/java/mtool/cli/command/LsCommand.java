@@ -1,18 +1,19 @@
 package mtool.cli.command;
 
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import mtool.cli.cluster.Cluster;
-import mtool.cli.cluster.Task;
-import mtool.cli.sandbox.Entry;
-import mtool.cli.sandbox.RemotePath;
-import mtool.cli.sandbox.Sandbox;
-import mtool.cli.sandbox.SandboxLocator;
+import mtool.cli.files.AgentSandboxes;
+import mtool.cli.files.Entry;
+import mtool.cli.files.RunFile;
+import mtool.cli.files.Sandbox;
+import mtool.cli.model.Task;
 import mtool.cli.term.JsonOut;
 import mtool.cli.term.Table;
-import mtool.cli.term.Terminal;
-import mtool.cli.term.Text;
+import mtool.cli.text.JsonValues;
+import mtool.cli.text.Text;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -33,40 +34,42 @@ final class LsCommand extends ClusterCommand {
   boolean json;
 
   @Override
-  int run(Cluster cluster, Terminal terminal) {
-    Task found = task.find(cluster, terminal);
+  void run(Cluster cluster, Context context) {
+    Task found = task.find(cluster, context);
     List<Entry> entries =
-        new ArrayList<>(new SandboxLocator(cluster, terminal, false).in(found, this::list));
+        new ArrayList<>(
+            list(
+                new AgentSandboxes(cluster, context.listener(), false)
+                    .open(found, context.listener())));
     entries.sort(Comparator.comparing(Entry::name));
-    double now = System.currentTimeMillis() / 1e3;
+    Instant now = context.clock().now();
     if (json) {
       JsonOut.printAll(
-          terminal,
+          context.terminal(),
           entries,
           entry ->
-              JsonOut.object()
+              JsonValues.object()
                   .put("name", entry.name())
                   .put("type", entry.isFile() ? "file" : entry.isFolder() ? "folder" : "other")
                   .put("size", entry.size())
                   .put("mode", entry.mode())
                   .put("owner", entry.owner())
                   .put("group", entry.group())
-                  .put("modified", JsonOut.time(entry.modified())));
+                  .put("modified", JsonValues.time(entry.modified())));
     } else {
       new Table<Entry>()
           .whole("MODE", Entry::mode)
           .cuttable("OWNER", Entry::owner)
           .whole("SIZE", entry -> entry.isFile() ? Text.size((double) entry.size()) : "-")
-          .whole("AGE", entry -> Text.age(now - entry.modified()))
+          .whole("AGE", entry -> Text.age(entry.modified(), now))
           .whole("NAME", entry -> entry.name() + (entry.isFolder() ? "/" : ""))
-          .print(terminal, entries);
+          .print(context.terminal(), entries);
     }
-    return 0;
   }
 
   private List<Entry> list(Sandbox sandbox) {
-    RemotePath target = sandbox.resolve(path);
-    Entry entry = target.equals(sandbox.folder()) ? null : target.stat();
+    RunFile target = sandbox.resolve(path);
+    Entry entry = target.equals(sandbox.folder()) ? null : sandbox.stat(target);
     return entry == null || entry.isFolder() ? target.list() : List.of(entry);
   }
 }

@@ -1,10 +1,8 @@
 package mtool.cli.command;
 
 import mtool.cli.cluster.Cluster;
-import mtool.cli.cluster.Task;
-import mtool.cli.find.FilterOptions;
 import mtool.cli.find.TaskFinder;
-import mtool.cli.term.Terminal;
+import mtool.cli.model.Task;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -24,7 +22,9 @@ final class OneTask {
 
   @Mixin FilterOptions filters = new FilterOptions();
 
-  Task find(Cluster cluster, Terminal terminal) {
-    return new TaskFinder(cluster, filters.resolve(cluster)).find(pattern).one(previous, terminal);
+  Task find(Cluster cluster, Context context) {
+    return new TaskFinder(cluster, filters.resolve(cluster))
+        .find(pattern)
+        .one(previous, context.clock().now(), context.listener());
   }
 }

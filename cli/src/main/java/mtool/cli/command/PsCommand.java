@@ -1,8 +1,8 @@
 package mtool.cli.command;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Instant;
 import java.time.ZoneId;
-import java.time.ZonedDateTime;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -13,23 +13,23 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import mtool.cli.cluster.AgentEntry;
 import mtool.cli.cluster.Cluster;
 import mtool.cli.cluster.Master;
-import mtool.cli.cluster.Task;
 import mtool.cli.cluster.Usage;
-import mtool.cli.failure.Background;
 import mtool.cli.failure.Failure;
-import mtool.cli.find.FilterOptions;
+import mtool.cli.failure.Listener;
 import mtool.cli.find.Listing;
 import mtool.cli.find.TaskFilter;
 import mtool.cli.find.TaskFinder;
 import mtool.cli.find.TaskPattern;
+import mtool.cli.model.Task;
 import mtool.cli.term.Colour;
 import mtool.cli.term.JsonOut;
 import mtool.cli.term.Table;
-import mtool.cli.term.Terminal;
-import mtool.cli.term.Text;
+import mtool.cli.text.Text;
+import mtool.cli.time.Background;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -76,21 +76,19 @@ final class PsCommand extends ClusterCommand {
 
   @Mixin FilterOptions filters = new FilterOptions();
 
-  private double from;
-  private int code;
+  private Instant from = Instant.MIN;
 
   @Override
-  void check() {
-    from =
-        since == null
-            ? 0
-            : TimeArgument.parse("--since", since, ZonedDateTime.now(ZoneId.systemDefault()))
-                    .toEpochMilli()
-                / 1e3;
+  void check(Context context) {
+    if (since != null) {
+      from =
+          TimeArgument.parse(
+              "--since", since, context.clock().now().atZone(ZoneId.systemDefault()));
+    }
   }
 
   @Override
-  int run(Cluster cluster, Terminal terminal) {
+  void run(Cluster cluster, Context context) {
     Background<List<AgentEntry>> agents = Background.start(cluster.master::agents);
     TaskFilter filter = filters.resolve(cluster);
     TaskFinder finder = new TaskFinder(cluster, filter);
@@ -104,11 +102,11 @@ final class PsCommand extends ClusterCommand {
       throw finder.notFound(pattern);
     }
     List<PsRow> rows = listing.rows();
-    rows.sort(Comparator.comparingDouble(PsRow::recency).reversed());
+    rows.sort(Comparator.comparing(PsRow::recency).reversed());
     Map<String, String> hostnames = new HashMap<>();
     agents.get().forEach(agent -> hostnames.put(agent.id(), agent.hostname()));
     Map<String, Map<String, Usage>> measured =
-        usage ? measure(cluster, terminal, rows, agents.get()) : Map.of();
+        usage ? measure(cluster, context.listener(), rows, agents.get()) : Map.of();
     Function<PsRow, Optional<Usage>> used =
         row ->
             Optional.ofNullable(measured.get(row.agentId()))
@@ -116,7 +114,7 @@ final class PsCommand extends ClusterCommand {
                 .map(onAgent -> onAgent.get(row.usageKey()));
     if (json) {
       JsonOut.printAll(
-          terminal,
+          context.terminal(),
           rows,
           row -> {
             ObjectNode object = row.toJson(hostnames.get(row.agentId()));
@@ -127,33 +125,32 @@ final class PsCommand extends ClusterCommand {
                     .put("mem_used_bytes", used.apply(row).map(Usage::residentBytes).orElse(null));
           });
     } else {
-      table(hostnames, used).print(terminal, rows);
+      table(hostnames, used, context.clock().now()).print(context.terminal(), rows);
       if (rows.isEmpty() && listing.hidden() > 0 && !failed && since == null) {
-        terminal.remark(
-            "none is running; -a shows " + Text.count(listing.hidden(), "finished task"));
+        context
+            .listener()
+            .remark("none is running; -a shows " + Text.count(listing.hidden(), "finished task"));
       }
     }
-    return code;
   }
 
   private @Nullable PsRow row(Task task) {
     boolean shown =
         task.isTerminal()
-            ? (failed ? task.isFailure() : all || since != null)
-                && (task.changed() >= from || task.ended() == 0)
+            ? (failed ? task.isFailure() : all || since != null) && task.livedUntil(from)
             : !failed;
     return shown ? PsRow.of(task) : null;
   }
 
-  private Table<PsRow> table(Map<String, String> hostnames, Function<PsRow, Optional<Usage>> used) {
-    double now = System.currentTimeMillis() / 1e3;
+  private Table<PsRow> table(
+      Map<String, String> hostnames, Function<PsRow, Optional<Usage>> used, Instant now) {
     Table<PsRow> table =
         new Table<PsRow>()
             .whole("ID", PsRow::id)
             .cuttable("NAME", PsRow::name)
             .whole("STATE", PsRow::shownState)
             .coloured(Colour::ofState)
-            .whole("AGE", row -> row.started() > 0 ? Text.age(now - row.recency()) : "-");
+            .whole("AGE", row -> row.started() != null ? Text.age(row.recency(), now) : "-");
     if (usage) {
       table
           .whole(
@@ -180,15 +177,18 @@ final class PsCommand extends ClusterCommand {
     if (failed) {
       table.cuttable("CAUSE", row -> Objects.requireNonNullElse(row.cause(), "-"));
     }
-    return table.cuttable("AGENT", row -> hostnames.getOrDefault(row.agentId(), row.agentId()));
+    return table.cuttable(
+        "AGENT",
+        row ->
+            hostnames.getOrDefault(row.agentId(), Objects.requireNonNullElse(row.agentId(), "-")));
   }
 
   private Map<String, Map<String, Usage>> measure(
-      Cluster cluster, Terminal terminal, List<PsRow> rows, List<AgentEntry> agents) {
+      Cluster cluster, Listener listener, List<PsRow> rows, List<AgentEntry> agents) {
     Set<String> busy =
         rows.stream()
             .filter(row -> !row.isTerminal())
-            .map(PsRow::agentId)
+            .flatMap(row -> Stream.ofNullable(row.agentId()))
             .collect(Collectors.toSet());
     Map<String, Background<Map<String, Usage>>> asking = new LinkedHashMap<>();
     agents.stream()
@@ -196,15 +196,15 @@ final class PsCommand extends ClusterCommand {
         .forEach(
             agent ->
                 asking.put(
-                    agent.id(), Background.start(() -> Usage.measure(cluster.agent(agent)))));
+                    agent.id(),
+                    Background.start(() -> Usage.measure(cluster.agent(agent), cluster.clock))));
     Map<String, Map<String, Usage>> measured = new HashMap<>();
     asking.forEach(
         (agent, answer) -> {
           try {
             measured.put(agent, answer.get());
           } catch (Failure failure) {
-            terminal.remark(failure.getMessage());
-            code = code == 0 ? failure.exit.code : code;
+            listener.problem(cluster.agent(agent).entry.hostname(), failure);
           }
         });
     return measured;

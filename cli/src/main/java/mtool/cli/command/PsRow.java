@@ -1,23 +1,25 @@
 package mtool.cli.command;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import mtool.cli.cluster.Task;
+import java.time.Instant;
+import java.util.Optional;
 import mtool.cli.cluster.Usage;
-import mtool.cli.term.JsonOut;
+import mtool.cli.model.State;
+import mtool.cli.model.Task;
+import mtool.cli.text.JsonValues;
 import mtool.cli.why.Judge;
-import mtool.common.TaskStates;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code ps} keeps of a task: little, so that 100,000 of them fit a small heap. */
 record PsRow(
     String id,
     String name,
-    String state,
+    String stateName,
     String frameworkId,
-    String agentId,
-    String customExecutor,
-    double started,
-    double ended,
+    @Nullable String agentId,
+    @Nullable String liveExecutor,
+    @Nullable Instant started,
+    @Nullable Instant ended,
     @Nullable Boolean healthy,
     double cpus,
     double mem,
@@ -25,47 +27,50 @@ record PsRow(
   static PsRow of(Task task) {
     return new PsRow(
         task.id(),
-        task.name().intern(),
-        task.shortState().intern(),
+        task.name(),
+        task.stateName(),
         task.frameworkId(),
-        task.agentId(),
-        task.isTerminal() ? "" : task.customExecutor(),
-        task.started(),
-        task.ended(),
-        task.last().healthy(),
-        task.resources().cpus(),
-        task.resources().mem(),
+        task.agentId().orElse(null),
+        task.isTerminal() ? null : task.executorId(),
+        task.started().orElse(null),
+        task.ended().orElse(null),
+        task.last().healthy().orElse(null),
+        task.spec().resources().cpus(),
+        task.spec().resources().mem(),
         Judge.summary(task));
   }
 
   boolean isTerminal() {
-    return TaskStates.isTerminal("TASK_" + state);
+    return State.of(stateName).isTerminal();
   }
 
   /** A task that has not started yet is the newest of all. */
-  double recency() {
-    return started == 0 && !isTerminal() ? Double.MAX_VALUE : Math.max(started, ended);
+  Instant recency() {
+    return ended != null
+        ? ended
+        : started != null ? started : isTerminal() ? Instant.MIN : Instant.MAX;
   }
 
   String usageKey() {
-    return Usage.key(frameworkId, customExecutor.isEmpty() ? id : customExecutor);
+    return Usage.key(frameworkId, String.valueOf(liveExecutor));
   }
 
   String shownState() {
-    return !isTerminal() && Boolean.FALSE.equals(healthy) ? state + " (unhealthy)" : state;
+    return State.shortName(stateName)
+        + (!isTerminal() && Boolean.FALSE.equals(healthy) ? " (unhealthy)" : "");
   }
 
   ObjectNode toJson(@Nullable String hostname) {
-    return JsonOut.object()
+    return JsonValues.object()
         .put("id", id)
         .put("name", name)
-        .put("state", "TASK_" + state)
+        .put("state", stateName)
         .put("healthy", healthy)
         .put("framework_id", frameworkId)
         .put("agent_id", agentId)
         .put("agent", hostname)
-        .put("started", JsonOut.time(started))
-        .put("ended", JsonOut.time(ended))
+        .put("started", JsonValues.time(Optional.ofNullable(started)))
+        .put("ended", JsonValues.time(Optional.ofNullable(ended)))
         .put("cpus", cpus)
         .put("mem", mem)
         .put("summary", cause);

@@ -1,44 +1,44 @@
 package mtool.cli.command;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import mtool.cli.cluster.Cluster;
-import mtool.cli.config.ConnectionOptions;
-import mtool.cli.run.Driver;
+import mtool.cli.failure.Failure;
 import mtool.cli.run.Journal;
 import mtool.cli.run.Run;
+import mtool.cli.run.RunDriver;
 import mtool.cli.term.JsonOut;
 import mtool.cli.term.Table;
 import mtool.cli.term.Terminal;
-import mtool.cli.term.Text;
+import mtool.cli.text.JsonValues;
+import mtool.cli.text.Text;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** What {@code attach} and {@code kill} share: they pick a run up from its journal. */
-abstract class ResumeCommand extends Subcommand {
-  @Mixin ConnectionOptions connection = new ConnectionOptions();
+abstract class ResumeCommand extends RunningCommand {
 
-  int resume(Context context, String name, Driver.Mode mode) {
-    Terminal terminal = context.terminal();
+  static int resume(Context context, String name, RunDriver.Mode mode) {
     try (Journal journal = Journal.ofExisting(Journal.folder(context.env()), name)) {
       Run run = journal.load().orElseThrow();
-      if (mode == Driver.Mode.KILL && run.isDone() && !run.isUnknownToTheCluster()) {
-        terminal.remark(name + " is over already: " + run.summary());
+      if (mode == RunDriver.Mode.KILL && run.isDone() && !run.isUnknownToTheCluster()) {
+        context.listener().remark(name + " is over already: " + run.summary());
         return 0;
-      } else if (mode == Driver.Mode.KILL) {
+      } else if (mode == RunDriver.Mode.KILL) {
         // First of all, so that the wish holds even if the master cannot be reached now.
         run.wantKilled();
-        journal.save(run);
+        try {
+          journal.save(run);
+        } catch (Failure _) {
+          // The driver tries again, says what is wrong, and kills all the same.
+        }
       }
-      try (Cluster cluster =
-          new Cluster(
-              connection.resolve(context.env(), run.master(), terminal::remark), terminal)) {
+      try (Cluster cluster = context.connect(run.master())) {
         run.adoptUnrecordedFramework(cluster.master);
-        return new Driver(
-                cluster, terminal, run, mode, journal::save, new RunCause(cluster, terminal))
-            .drive();
+        return drive(context, cluster, run, mode, journal);
       }
     }
   }
@@ -56,23 +56,27 @@ abstract class ResumeCommand extends Subcommand {
     boolean json;
 
     @Override
+    Exit whenPipeCloses() {
+      return name == null ? Exit.OK : Exit.CLOSED_PIPE;
+    }
+
+    @Override
     int run(Context context) {
       Terminal terminal = context.terminal();
       if (name != null) {
-        return resume(context, name, Driver.Mode.FOREGROUND);
+        return withQueuedRemarks(
+            context, queued -> resume(queued, requireNonNull(name), RunDriver.Mode.FOREGROUND));
       }
-      List<Run> runs =
-          Journal.list(
-              Journal.folder(context.env()), failure -> terminal.remark(failure.getMessage()));
+      List<Run> runs = Journal.list(Journal.folder(context.env()), context.listener()::remark);
       if (json) {
         JsonOut.printAll(
             terminal,
             runs,
             run ->
-                JsonOut.object()
+                JsonValues.object()
                     .put("name", run.name())
                     .put("master", run.master())
-                    .put("started", JsonOut.time(run.createdMillis() / 1e3))
+                    .put("started", JsonValues.time(run.created()))
                     .put("done", run.isDone())
                     .put("summary", run.summary())
                     .put("exit_code", run.isDone() ? Integer.valueOf(run.exitCode()) : null));
@@ -80,7 +84,7 @@ abstract class ResumeCommand extends Subcommand {
         new Table<Run>()
             .whole("RUN", Run::name)
             .whole("STATE", run -> run.isDone() ? "exit " + run.exitCode() : "open")
-            .whole("AGE", run -> Text.age((System.currentTimeMillis() - run.createdMillis()) / 1e3))
+            .whole("AGE", run -> Text.age(run.created(), context.clock().now()))
             .cuttable("LAST HEARD", Run::summary)
             .cuttable("MASTER", Run::master)
             .print(terminal, runs);
@@ -96,7 +100,7 @@ abstract class ResumeCommand extends Subcommand {
 
     @Override
     int run(Context context) {
-      return resume(context, name, Driver.Mode.KILL);
+      return withQueuedRemarks(context, queued -> resume(queued, name, RunDriver.Mode.KILL));
     }
   }
 }

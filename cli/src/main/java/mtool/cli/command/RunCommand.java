@@ -2,17 +2,14 @@ package mtool.cli.command;
 
 import java.nio.file.Path;
 import mtool.cli.cluster.Cluster;
-import mtool.cli.config.ConnectionOptions;
 import mtool.cli.failure.Failure;
 import mtool.cli.net.Server;
-import mtool.cli.run.Driver;
 import mtool.cli.run.Job;
-import mtool.cli.run.JobOptions;
 import mtool.cli.run.Journal;
 import mtool.cli.run.Run;
+import mtool.cli.run.RunDriver;
 import mtool.cli.term.JsonOut;
-import mtool.cli.term.Terminal;
-import mtool.cli.term.Text;
+import mtool.cli.text.Text;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -23,7 +20,7 @@ import picocli.CommandLine.Option;
       "Ctrl-C kills the job. If this client ends in any other way, the job runs on, and 'mtool"
           + " attach' picks it up."
     })
-final class RunCommand extends Subcommand {
+final class RunCommand extends RunningCommand {
   @Mixin JobOptions work = new JobOptions();
 
   @Option(
@@ -34,20 +31,20 @@ final class RunCommand extends Subcommand {
   @Option(names = "--dry-run", description = "Print the task as JSON, and run nothing.")
   boolean dryRun;
 
-  @Mixin ConnectionOptions connection = new ConnectionOptions();
-
   @Override
   int run(Context context) {
-    Terminal terminal = context.terminal();
     if (dryRun) {
-      JsonOut.print(terminal, work.toJson(context.env()));
+      JsonOut.print(context.terminal(), work.request().toJson(context.env()));
       return 0;
     }
-    Job job = work.toJob(context.env());
+    return withQueuedRemarks(context, this::start);
+  }
+
+  private int start(Context context) {
+    Job job = work.request().toJob(context.env());
     Path folder = Journal.folder(context.env());
-    Journal.prune(folder);
-    try (Cluster cluster =
-            new Cluster(connection.resolve(context.env(), null, terminal::remark), terminal);
+    Journal.prune(folder, context.clock().now());
+    try (Cluster cluster = context.connect(null);
         Journal journal = new Journal(folder, job.name())) {
       if (journal.load().filter(old -> !old.isDone()).isPresent()) {
         String name = Text.shellWord(job.name());
@@ -60,28 +57,28 @@ final class RunCommand extends Subcommand {
                 + name
                 + "', or choose another --name.");
       }
-      Run run = new Run(job, cluster.connection.master().text(), System.currentTimeMillis());
+      Run run = new Run(job, cluster.connection.master().text(), context.clock().now());
       journal.save(run);
       try {
         int code =
-            new Driver(
-                    cluster,
-                    terminal,
-                    run,
-                    detach ? Driver.Mode.DETACH : Driver.Mode.FOREGROUND,
-                    journal::save,
-                    new RunCause(cluster, terminal))
-                .drive();
+            drive(
+                context,
+                cluster,
+                run,
+                detach ? RunDriver.Mode.DETACH : RunDriver.Mode.FOREGROUND,
+                journal);
         if (detach) {
-          terminal.println(job.name());
+          context.terminal().println(job.name());
         }
         return code;
       } catch (Failure failure) {
         if (run.isUnknownToTheCluster() && Server.mayHaveArrived(failure)) {
-          terminal.remark(
-              "the master may have made a framework for this run; 'mtool kill "
-                  + Text.shellWord(job.name())
-                  + "' removes it");
+          context
+              .listener()
+              .remark(
+                  "the master may have made a framework for this run; 'mtool kill "
+                      + Text.shellWord(job.name())
+                      + "' removes it");
         } else if (run.isUnknownToTheCluster()) {
           journal.discard();
         }

@@ -11,8 +11,8 @@ import java.util.stream.Stream;
 import mtool.cli.cluster.Cluster;
 import mtool.cli.term.JsonOut;
 import mtool.cli.term.Sheet;
-import mtool.cli.term.Terminal;
-import mtool.cli.term.Text;
+import mtool.cli.text.JsonValues;
+import mtool.cli.text.Text;
 import mtool.common.Durations;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -29,7 +29,7 @@ final class StatusCommand extends ClusterCommand {
   boolean json;
 
   @Override
-  int run(Cluster cluster, Terminal terminal) {
+  void run(Cluster cluster, Context context) {
     Map<String, Double> metrics = cluster.master.metrics();
     String version = cluster.master.version();
     String leader = String.valueOf(cluster.master.server.address());
@@ -57,7 +57,7 @@ final class StatusCommand extends ClusterCommand {
                 "gone_by_operator"));
     if (json) {
       ObjectNode object =
-          JsonOut.object()
+          JsonValues.object()
               .put("leader", leader)
               .put("version", version)
               .put("uptime_seconds", Math.round(uptime));
@@ -71,10 +71,10 @@ final class StatusCommand extends ClusterCommand {
                   .putObject(name)
                   .put("used", metrics.get(name + "_used"))
                   .put("total", metrics.get(name + "_total")));
-      JsonOut.print(terminal, object);
-      return 0;
+      JsonOut.print(context.terminal(), object);
+      return;
     }
-    new Sheet(terminal, 12)
+    new Sheet(context.terminal(), 12)
         .row("Leader", leader)
         .row("Version", version)
         .row("Uptime", Durations.format(Duration.ofSeconds((long) uptime)))
@@ -92,7 +92,6 @@ final class StatusCommand extends ClusterCommand {
                             metrics.getOrDefault(name + "_used", 0.0),
                             metrics.getOrDefault(name + "_total", 0.0)))
                 .toList());
-    return 0;
   }
 
   private static Map<String, Long> counts(

@@ -15,4 +15,14 @@ abstract class Subcommand {
 
   /** Returns the exit code. */
   abstract int run(Context context);
+
+  /** Whether it takes the connection options. */
+  boolean connects() {
+    return true;
+  }
+
+  /** The exit code if the reader of the output leaves first. */
+  Exit whenPipeCloses() {
+    return Exit.OK;
+  }
 }

@@ -10,7 +10,6 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import mtool.cli.failure.Exit;
 import mtool.cli.failure.Failure;
 import mtool.common.Durations;
 
@@ -62,14 +61,13 @@ final class TimeArgument {
           .orElseThrow()
           .toInstant();
     } catch (DateTimeException | IllegalArgumentException e) {
-      throw new Failure(
-          Exit.USAGE,
-          flag
-              + " '"
-              + typed
-              + "' is not a time. "
-              + "Write it like 10m, 1h30m, 02:14, '2026-12-25 02:14' or 2026-12-25T02:14:00+01:00.",
-          e);
+      throw new Failure.Usage(
+              flag
+                  + " '"
+                  + typed
+                  + "' is not a time. "
+                  + "Write it like 10m, 1h30m, 02:14, '2026-12-25 02:14' or 2026-12-25T02:14:00+01:00.")
+          .because(e);
     }
   }
 }

@@ -7,7 +7,6 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import mtool.cli.failure.Exit;
 import mtool.cli.failure.Failure;
 
 /** A small text file that the user wrote. */
@@ -29,7 +28,7 @@ public final class TextFile {
           .toString()
           .replaceFirst("^\uFEFF", "");
     } catch (IOException e) {
-      throw new Failure(Exit.USAGE, "cannot read " + file + ": " + Failure.reason(e), e);
+      throw new Failure.Usage("cannot read " + file + ": " + Failure.reason(e)).because(e);
     }
   }
 }

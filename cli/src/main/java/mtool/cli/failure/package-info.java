@@ -1,4 +1,4 @@
-/** Failures, and the exit codes that they map to. */
+/** What can go wrong, and how lower layers tell of it. */
 @NullMarked
 package mtool.cli.failure;
 

@@ -1,5 +1,6 @@
 package mtool.cli.find;
 
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -8,48 +9,41 @@ import java.util.PriorityQueue;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Predicate;
-import mtool.cli.cluster.Task;
-import mtool.cli.failure.Exit;
+import java.util.stream.Stream;
 import mtool.cli.failure.Failure;
-import mtool.cli.term.Terminal;
-import mtool.cli.term.Text;
+import mtool.cli.failure.Listener;
+import mtool.cli.failure.Next;
+import mtool.cli.model.Task;
+import mtool.cli.text.Text;
 
 /** The tasks that fit a pattern most closely. Of the finished ones, only the newest are kept. */
-public final class Matches implements TaskFinder.Collector {
+public final class Matches extends ClosestFit {
   /** The most tasks that one command takes on. */
   public static final int LIMIT = 5000;
 
   private static final int NAMES_SHOWN = 8;
-  private static final Comparator<Task> OLDEST_FIRST = Comparator.comparingDouble(Task::changed);
 
-  private final TaskPattern pattern;
-  private final Predicate<Task> filter;
   private final List<Task> running = new ArrayList<>();
-  private final PriorityQueue<Task> finished = new PriorityQueue<>(OLDEST_FIRST);
+  private final PriorityQueue<Task> finished = new PriorityQueue<>(Task.BY_LAST_CHANGE);
   private final SortedSet<String> names = new TreeSet<>();
-  private TaskPattern.Fit fit = TaskPattern.Fit.NONE;
   private long runningCount;
   private long finishedCount;
 
   Matches(TaskPattern pattern, Predicate<Task> filter) {
-    this.pattern = pattern;
-    this.filter = filter;
+    super(pattern, filter);
   }
 
   @Override
-  public void accept(Task task) {
-    TaskPattern.Fit its = pattern.fit(task);
-    if (its == TaskPattern.Fit.NONE || its.compareTo(fit) > 0 || !filter.test(task)) {
-      return;
-    }
-    if (its != fit) {
-      fit = its;
-      running.clear();
-      finished.clear();
-      names.clear();
-      runningCount = 0;
-      finishedCount = 0;
-    }
+  void clear() {
+    running.clear();
+    finished.clear();
+    names.clear();
+    runningCount = 0;
+    finishedCount = 0;
+  }
+
+  @Override
+  void add(Task task) {
     if (names.size() <= NAMES_SHOWN) {
       names.add(task.name());
     }
@@ -65,11 +59,6 @@ public final class Matches implements TaskFinder.Collector {
 
   public TaskPattern pattern() {
     return pattern;
-  }
-
-  @Override
-  public boolean isEmpty() {
-    return fit == TaskPattern.Fit.NONE;
   }
 
   /** Whether one task was named, so that no other can take its place. */
@@ -88,12 +77,12 @@ public final class Matches implements TaskFinder.Collector {
   /** Oldest first. */
   public List<Task> running() {
     refusePast(runningCount);
-    return sorted(running, Comparator.comparingDouble(Task::started));
+    return sorted(running, Task.BY_START);
   }
 
   /** Newest first. */
   public List<Task> finished() {
-    return sorted(finished, OLDEST_FIRST.reversed());
+    return sorted(finished, Task.BY_LAST_CHANGE.reversed());
   }
 
   /** Oldest first. */
@@ -106,21 +95,26 @@ public final class Matches implements TaskFinder.Collector {
     return all;
   }
 
+  /** All that were kept, in no order. */
+  public List<Task> all() {
+    return Stream.concat(running.stream(), finished.stream()).toList();
+  }
+
   /** All that run or, with a remark, the newest that has finished. */
-  public List<Task> current(Terminal terminal) {
+  public List<Task> current(Instant now, Listener listener) {
     if (runningCount > 0) {
       return running();
     }
     Task newest = previous();
     if (!isById() || finishedCount > 1) {
-      terminal.remark(
+      listener.remark(
           "no match of '"
               + pattern
               + "' is running; this is "
               + (finishedCount > 1 ? "the newest of " + finishedCount + ", " : "")
               + newest.id()
               + ", "
-              + ending(newest));
+              + newest.describeEnding(now));
     }
     return List.of(newest);
   }
@@ -128,73 +122,48 @@ public final class Matches implements TaskFinder.Collector {
   /** The newest that has finished. */
   public Task previous() {
     if (finished.isEmpty()) {
-      throw new Failure(
-          Exit.NO_TASK,
-          "no match of '" + pattern + "' has finished; leave out --previous for the running one");
+      throw new Failure.NoTask(
+          "no match of '" + pattern + "' has finished", Next.DROP_PREVIOUS.hint());
     }
     return finished().getFirst();
   }
 
   /** For a command that works on a single task. */
-  public Task one(boolean previous, Terminal terminal) {
-    List<Task> tasks = previous ? List.of(previous()) : current(terminal);
+  public Task one(boolean previous, Instant now, Listener listener) {
+    List<Task> tasks = previous ? List.of(previous()) : current(now, listener);
     if (tasks.size() > 1) {
-      throw new Failure(
-          Exit.NO_TASK,
+      throw new Failure.NoTask(
           "'"
               + pattern
               + "' matches "
               + tasks.size()
               + " running tasks: "
-              + list(tasks.stream().map(Task::id).toList())
-              + ". Give one id.");
+              + Text.list(tasks.stream().map(Task::id).toList(), NAMES_SHOWN),
+          Next.GIVE_ONE_ID.hint());
     }
     return tasks.getFirst();
-  }
-
-  /** Such as "FAILED 3m ago". */
-  public static String ending(Task task) {
-    return task.shortState()
-        + (task.ended() > 0
-            ? " " + Text.age(System.currentTimeMillis() / 1e3 - task.ended()) + " ago"
-            : "");
   }
 
   /** A mere part must not be left to choose between names. */
   void refuseIfAmbiguous() {
     if (fit.compareTo(TaskPattern.Fit.GLOB) > 0 && names.size() > 1) {
-      throw new Failure(
-          Exit.NO_TASK,
+      throw new Failure.NoTask(
           "'"
               + pattern
               + "' matches "
               + (names.size() > NAMES_SHOWN ? "many" : names.size())
               + " names: "
-              + list(List.copyOf(names))
-              + ". Give one, or the glob '"
-              + (fit == TaskPattern.Fit.ID_START ? "" : "*")
-              + pattern
-              + "*'.");
+              + Text.list(names, NAMES_SHOWN),
+          Next.GIVE_ONE_NAME.about((fit == TaskPattern.Fit.ID_START ? "" : "*") + pattern + "*"));
     }
   }
 
   private void refusePast(long count) {
     if (count > LIMIT) {
-      throw new Failure(
-          Exit.NO_TASK,
-          "'"
-              + pattern
-              + "' matches "
-              + count
-              + " tasks, and the limit is "
-              + LIMIT
-              + ". Narrow it with --framework, --agent or --label.");
+      throw new Failure.NoTask(
+          "'" + pattern + "' matches " + count + " tasks, and the limit is " + LIMIT,
+          Next.NARROW.hint());
     }
-  }
-
-  private static String list(List<String> items) {
-    return String.join(", ", items.subList(0, Math.min(items.size(), NAMES_SHOWN)))
-        + (items.size() > NAMES_SHOWN ? ", ..." : "");
   }
 
   private static List<Task> sorted(Collection<Task> tasks, Comparator<Task> order) {

@@ -1,22 +1,19 @@
 package mtool.cli.find;
 
-import java.util.function.Consumer;
+import java.util.List;
 import java.util.function.Function;
 import mtool.cli.cluster.Cluster;
 import mtool.cli.cluster.Master;
-import mtool.cli.cluster.Task;
-import mtool.cli.failure.Exit;
 import mtool.cli.failure.Failure;
+import mtool.cli.failure.Hint;
+import mtool.cli.failure.Next;
+import mtool.cli.model.Task;
 import mtool.cli.net.Credentials;
 
 /**
  * Looks for a task in the cheapest place first: by id, then in the whole list, then on its agent.
  */
 public final class TaskFinder {
-  /** Keeps what it wants of the tasks that it is shown. */
-  public interface Collector extends Consumer<Task> {
-    boolean isEmpty();
-  }
 
   private final Cluster cluster;
   private final TaskFilter filter;
@@ -42,7 +39,7 @@ public final class TaskFinder {
     return matches;
   }
 
-  public <C extends Collector> C search(String typed, Function<TaskPattern, C> collector) {
+  public <C extends ClosestFit> C search(String typed, Function<TaskPattern, C> collector) {
     TaskPattern pattern = new TaskPattern(typed);
     C matches =
         cluster.master.tasks(
@@ -56,8 +53,14 @@ public final class TaskFinder {
     return matches;
   }
 
+  /** The runs that share a task's name. */
+  public List<Task> namesakes(Task task) {
+    return cluster.master.tasks(
+        Master.Query.all(task.frameworkId()), other -> other.name().equals(task.name()));
+  }
+
   /** A forgotten task with the very id beats whatever looser matches the master has. */
-  private void addForgotten(TaskPattern pattern, Collector matches) {
+  private void addForgotten(TaskPattern pattern, ClosestFit matches) {
     boolean onlyById = !matches.isEmpty();
     for (String agent : filter.agentIds()) {
       try {
@@ -79,18 +82,16 @@ public final class TaskFinder {
 
   public Failure notFound(String typed) {
     Credentials credentials = cluster.master.server.credentials();
-    return new Failure(
-        Exit.NO_TASK,
+    return new Failure.NoTask(
         "no task matches '"
             + typed
             + "'"
             + (filter.narrows() ? " under those filters" : "")
-            + ". 'mtool ps -a' lists tasks"
-            + (filter.agentIds().isEmpty()
-                ? ", and --agent finds one that the master has forgotten."
-                : ".")
             + (credentials == null
                 ? ""
-                : " Mesos hides the tasks that " + credentials + " has no permission to see."));
+                : ". Mesos hides the tasks that " + credentials + " has no permission to see"),
+        filter.agentIds().isEmpty()
+            ? new Hint[] {Next.LIST_TASKS.hint(), Next.ASK_AN_AGENT.hint()}
+            : new Hint[] {Next.LIST_TASKS.hint()});
   }
 }

@@ -1,8 +1,8 @@
 package mtool.cli.find;
 
 import java.util.Arrays;
-import mtool.cli.cluster.Task;
 import mtool.cli.failure.Failure;
+import mtool.cli.model.Task;
 
 /** What the user typed for TASK, and how closely a task fits it. */
 public final class TaskPattern {

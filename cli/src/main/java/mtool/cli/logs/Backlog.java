@@ -8,10 +8,10 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
-import mtool.cli.cluster.Task;
-import mtool.cli.failure.Background;
-import mtool.cli.failure.Exit;
 import mtool.cli.failure.Failure;
+import mtool.cli.model.Task;
+import mtool.cli.time.Background;
+import mtool.cli.time.Deadline;
 
 /** Prints what some tasks have written so far, one task after another, or merged by time. */
 public final class Backlog {
@@ -19,25 +19,25 @@ public final class Backlog {
 
   private Backlog() {}
 
-  public static void print(LogOpener opener, List<Task> tasks) {
+  public static void print(LogJob job, List<Task> tasks) {
     IdentityHashMap<Task, Background<List<LogStream>>> opening = new IdentityHashMap<>();
     for (Task task : tasks) {
-      opening.put(task, Background.start(() -> opener.open(task)));
+      opening.put(task, Background.start(() -> LogOpener.open(job, task, job.options().lines())));
     }
     // A task whose agent is slow to answer goes to the back of the queue.
     List<LogStream> toMerge = new ArrayList<>();
-    long patience = System.nanoTime() + PATIENCE.toNanos();
+    Deadline patience = job.clock().after(PATIENCE);
     for (Deque<Task> queue = new ArrayDeque<>(tasks); !queue.isEmpty(); ) {
       Task task = queue.removeFirst();
       if (!queue.isEmpty()
           && !requireNonNull(opening.get(task))
-              .endsBy(Math.max(patience, System.nanoTime() + 1_000_000))) {
+              .endsBy(patience.hasPassed() ? job.clock().after(Duration.ofMillis(1)) : patience)) {
         queue.add(task);
         continue;
       }
       try {
         for (LogStream stream : requireNonNull(opening.remove(task)).get()) {
-          if (opener.options.needsTimes()) {
+          if (job.options().needsTimes()) {
             toMerge.add(stream);
           } else {
             stream.backlog();
@@ -45,12 +45,12 @@ public final class Backlog {
           }
         }
       } catch (Failure failure) {
-        if (tasks.size() == 1 || failure.exit == Exit.USAGE) {
+        if (tasks.size() == 1 || failure instanceof Failure.Usage) {
           throw failure;
         }
-        opener.report(task.id(), failure);
+        job.listener().problem(task.id(), failure);
       }
     }
-    Merge.print(opener, toMerge);
+    TimeMerge.print(job, toMerge);
   }
 }

@@ -6,18 +6,16 @@ import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import mtool.cli.failure.Exit;
 import mtool.cli.failure.Failure;
-import mtool.cli.sandbox.Entry;
-import mtool.cli.sandbox.FileReader;
-import mtool.cli.sandbox.Missing;
-import mtool.cli.sandbox.RemotePath;
+import mtool.cli.files.Entry;
+import mtool.cli.files.FileReader;
+import mtool.cli.files.RunFile;
 
 /** A place in a log that moves on through rotation and truncation, and gives each byte once. */
 final class Cursor {
   private static final int MOST_RELOCATIONS = 50;
 
-  private final Snapshot log;
+  private final LogFiles log;
   private final ByteSink sink;
   private final Consumer<String> remark;
   private NavigableMap<Integer, Entry> listing;
@@ -26,7 +24,7 @@ final class Cursor {
   private int generation;
   private long delivered;
 
-  Cursor(Snapshot log, Position start, ByteSink sink, Consumer<String> remark) {
+  Cursor(LogFiles log, Position start, ByteSink sink, Consumer<String> remark) {
     this.log = log;
     this.sink = sink;
     this.remark = remark;
@@ -99,7 +97,7 @@ final class Cursor {
       if (!reader.readOn(log.part(part), end)) {
         return relocate(true);
       }
-    } catch (Missing missing) {
+    } catch (Failure.Missing missing) {
       if (!log.rotates) {
         throw missing;
       }
@@ -201,7 +199,7 @@ final class Cursor {
           .anyMatch(
               old ->
                   old.size() == entry.getValue().size()
-                      && old.modified() == entry.getValue().modified())) {
+                      && old.modified().equals(entry.getValue().modified()))) {
         break;
       }
       oldest = entry.getKey();
@@ -211,8 +209,8 @@ final class Cursor {
 
   private byte[] firstBytes(int of) {
     try {
-      return log.part(of).read(0, RemotePath.CHUNK);
-    } catch (Missing missing) {
+      return log.part(of).read(0, RunFile.CHUNK);
+    } catch (Failure.Missing missing) {
       // With the folder missing too, the agent is restarting, and that is thrown.
       list();
       return new byte[0];
@@ -225,8 +223,7 @@ final class Cursor {
     }
     List<Entry> related = log.file.parent().list(name -> name.startsWith(log.name()));
     if (related.stream().anyMatch(entry -> entry.name().equals(log.name()) && !entry.isFile())) {
-      throw new Failure(
-          Exit.OTHER,
+      throw new Failure.Other(
           log.name() + " is no longer a regular file, and reading it could hang the agent");
     }
     return log.rotated(related);

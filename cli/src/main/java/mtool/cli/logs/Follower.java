@@ -7,31 +7,33 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import mtool.cli.cluster.Task;
-import mtool.cli.failure.Exit;
 import mtool.cli.failure.Failure;
-import mtool.cli.sandbox.Missing;
+import mtool.cli.model.State;
+import mtool.cli.model.Task;
+import mtool.cli.time.Deadline;
+import mtool.cli.time.Retry;
 import org.jspecify.annotations.Nullable;
 
 /** Follows the logs of one task, on threads of its own, until it is told of the task's end. */
 public final class Follower {
-  private static final Duration RETRY = Duration.ofMillis(500);
+  private static final Duration LAST_POLLS = Duration.ofMillis(500);
 
   /** How long the last bytes of an ended task are waited for. */
   private static final Duration LAST_BYTES = Duration.ofSeconds(20);
 
-  private final LogOpener opener;
+  private final LogJob job;
   private final CountDownLatch started = new CountDownLatch(1);
   private final CountDownLatch ended = new CountDownLatch(1);
   private final AtomicBoolean troubled = new AtomicBoolean();
   private final CompletableFuture<Boolean> done = new CompletableFuture<>();
   private volatile Task task;
-  private volatile long endedAt;
+  private volatile Deadline lastBytesBy;
 
   /** Starts following. {@code opened} is null unless the task's backlog has been dealt with. */
-  Follower(LogOpener opener, Task task, boolean fromStart, @Nullable List<LogStream> opened) {
-    this.opener = opener;
+  Follower(LogJob job, Task task, boolean fromStart, @Nullable List<LogStream> opened) {
+    this.job = job;
     this.task = task;
+    this.lastBytesBy = job.clock().after(LAST_BYTES);
     update(task);
     spawn(
         () -> {
@@ -41,8 +43,8 @@ public final class Follower {
   }
 
   /** Follows a task from its first byte. */
-  public static Follower of(LogOpener opener, Task task) {
-    return new Follower(opener, task, true, null);
+  public static Follower of(LogJob job, Task task) {
+    return new Follower(job, task, true, null);
   }
 
   public Task task() {
@@ -53,7 +55,7 @@ public final class Follower {
     task = latest;
     if (latest.isTerminal()) {
       end();
-    } else if (!latest.state().equals("TASK_STAGING")) {
+    } else if (!latest.is(State.STAGING)) {
       started.countDown();
     }
   }
@@ -61,7 +63,7 @@ public final class Follower {
   /** Prints the last bytes and stops, whatever the task's state. */
   public void end() {
     if (!isEnding()) {
-      endedAt = System.nanoTime();
+      lastBytesBy = job.clock().after(LAST_BYTES);
       ended.countDown();
       started.countDown();
     }
@@ -89,7 +91,8 @@ public final class Follower {
   private List<LogStream> open(boolean fromStart) throws InterruptedException {
     started.await();
     List<LogStream> streams = new ArrayList<>();
-    persist(() -> streams.addAll(opener.open(task, fromStart ? null : opener.options.lines())));
+    persist(
+        () -> streams.addAll(LogOpener.open(job, task, fromStart ? null : job.options().lines())));
     return streams;
   }
 
@@ -113,13 +116,13 @@ public final class Follower {
     while (!isEnding()) {
       Duration pause = stream.poll();
       if (troubled.getAndSet(false)) {
-        opener.terminal.remark(task.id() + ": reading again");
+        job.listener().remark(task.id() + ": reading again");
       }
-      var _ = ended.await(pause.toNanos(), TimeUnit.NANOSECONDS);
+      var _ = job.clock().await(pause, nanos -> ended.await(nanos, TimeUnit.NANOSECONDS));
     }
-    while (System.nanoTime() - endedAt < LAST_BYTES.toNanos() && opener.mayStillWrite(task)) {
+    while (!lastBytesBy.hasPassed() && job.sandboxes().mayStillWrite(task)) {
       stream.poll();
-      Thread.sleep(RETRY);
+      job.clock().pause(LAST_POLLS);
     }
   }
 
@@ -129,31 +132,32 @@ public final class Follower {
 
   /** Tries until it works. Returns false, with the failure reported, if it never will. */
   private boolean persist(Work work) throws InterruptedException {
-    for (int failures = 1; ; failures++) {
+    for (Retry retry = new Retry(); ; ) {
       boolean wasEnding = isEnding();
       // A restarting agent says 404 for files that exist, so that is believed only from one that is
       // up.
-      boolean agentWasUp = wasEnding && failures > 1 && opener.isAgentUp(task);
+      boolean agentWasUp = wasEnding && retry.failures() > 0 && job.sandboxes().isUp(task);
       try {
         work.run();
         return true;
       } catch (Failure failure) {
-        if (failure.exit == Exit.USAGE) {
+        if (failure instanceof Failure.Usage) {
           throw failure;
         }
-        boolean passing = failure instanceof Missing || failure.exit == Exit.UNREACHABLE;
-        boolean reallyMissing = agentWasUp && failure instanceof Missing;
-        if (!passing
-            || reallyMissing
-            || (wasEnding && System.nanoTime() - endedAt > LAST_BYTES.toNanos())) {
-          opener.report(task.id(), failure);
+        boolean reallyMissing = agentWasUp && failure instanceof Failure.Missing;
+        if (!Retry.mayPass(failure) || reallyMissing || (wasEnding && lastBytesBy.hasPassed())) {
+          job.listener().problem(task.id(), failure);
           return false;
         }
-        if (failures > 1 && !troubled.getAndSet(true)) {
-          opener.terminal.remark(
-              task.id() + ": " + failure.getMessage().replaceFirst("\\.$", "") + "; trying again");
+        if (retry.failures() > 1 && !troubled.getAndSet(true)) {
+          job.listener()
+              .remark(
+                  task.id()
+                      + ": "
+                      + failure.getMessage().replaceFirst("\\.$", "")
+                      + "; trying again");
         }
-        Thread.sleep(RETRY.multipliedBy(Math.min(failures, 4)));
+        job.clock().pause(retry.failed());
       }
     }
   }

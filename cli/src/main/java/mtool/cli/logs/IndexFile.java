@@ -4,7 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.SequencedMap;
 import java.util.function.ToLongFunction;
-import mtool.cli.sandbox.RemotePath;
+import mtool.cli.files.RunFile;
 import mtool.common.TimeIndex;
 import mtool.common.TimeIndex.Sample;
 import org.jspecify.annotations.Nullable;
@@ -16,14 +16,14 @@ final class IndexFile {
 
   private static final int BLOCKS_KEPT = 4;
 
-  private final RemotePath file;
+  private final RunFile file;
   private final SequencedMap<Long, List<Sample>> blocks = new LinkedHashMap<>();
   private final Sample first;
   private Sample last;
   private long slots;
 
   /** Throws {@link TimeIndex.UnusableException}, as any later call may. */
-  IndexFile(RemotePath file, long size) {
+  IndexFile(RunFile file, long size) {
     this.file = file;
     // The listing may have caught it in the moment between its header and its first record.
     this.slots = Math.max(2, size / TimeIndex.RECORD);

@@ -6,10 +6,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import mtool.cli.failure.Background;
 import mtool.cli.failure.Failure;
+import mtool.cli.time.Clock;
 import mtool.common.TimeIndex;
 import mtool.common.TimeIndex.Sample;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +18,7 @@ public final class IndexedTimes implements LineTimes {
   private static final Duration PAUSE = Duration.ofMillis(100);
   private static final int PAUSES = 5;
 
-  private final Snapshot log;
+  private final LogFiles log;
   private final IndexFile index;
   private final boolean live;
   private final Consumer<String> remark;
@@ -34,12 +33,15 @@ public final class IndexedTimes implements LineTimes {
   private boolean stalled;
   private boolean unusable;
   private boolean endRemarked;
-  private long lookedAt = System.nanoTime();
+  private final Clock clock;
+  private Duration lookedAt = Duration.ZERO;
 
-  private IndexedTimes(Snapshot log, IndexFile index, boolean live, Consumer<String> remark) {
+  private IndexedTimes(
+      LogFiles log, IndexFile index, boolean live, Clock clock, Consumer<String> remark) {
     this.log = log;
     this.index = index;
     this.live = live;
+    this.clock = clock;
     this.remark = remark;
     this.current = index.last().generation();
     while (log.sizes.containsKey(knownParts + 1) && isRotatedFile(knownParts + 1)) {
@@ -56,18 +58,19 @@ public final class IndexedTimes implements LineTimes {
   }
 
   /** Null if the log has no index. {@code live} means that the task may still be writing. */
-  static @Nullable IndexedTimes of(Snapshot log, boolean live, Consumer<String> remark) {
-    return file(log).map(index -> new IndexedTimes(log, index, live, remark)).orElse(null);
+  static @Nullable IndexedTimes of(
+      LogFiles log, boolean live, Clock clock, Consumer<String> remark) {
+    return file(log).map(index -> new IndexedTimes(log, index, live, clock, remark)).orElse(null);
   }
 
-  /** When the task last wrote to any of its logs, in milliseconds, or 0 if that is not known. */
-  public static long lastWritten(List<Snapshot> logs) {
+  /** When the task last wrote to any of its logs, if that is known. */
+  public static Optional<Instant> lastWritten(List<LogFiles> logs) {
     long newest = 0;
     try {
-      for (Snapshot log : logs) {
+      for (LogFiles log : logs) {
         IndexFile index = file(log).orElse(null);
         if (index == null || index.last().size() < log.size(0)) {
-          return 0;
+          return Optional.empty();
         }
         Sample sample = index.last();
         // A rotation or a truncation that leaves the file empty is not a write.
@@ -79,12 +82,12 @@ public final class IndexedTimes implements LineTimes {
         }
       }
     } catch (TimeIndex.UnusableException _) {
-      return 0;
+      return Optional.empty();
     }
-    return newest;
+    return newest == 0 ? Optional.empty() : Optional.of(Instant.ofEpochMilli(newest));
   }
 
-  private static Optional<IndexFile> file(Snapshot log) {
+  private static Optional<IndexFile> file(LogFiles log) {
     return log.related.stream()
         .filter(entry -> entry.isFile() && entry.name().equals(log.name() + TimeIndex.SUFFIX))
         .findAny()
@@ -186,18 +189,18 @@ public final class IndexedTimes implements LineTimes {
 
   /** The index trails the output by a moment. One that has stopped is not waited for again. */
   private void awaitCover(long position) {
-    if (stalled && System.nanoTime() - lookedAt < TimeUnit.SECONDS.toNanos(1)) {
+    if (stalled && clock.since(lookedAt).toSeconds() < 1) {
       return;
     }
     for (int pauses = 0; index.last().position() <= position; pauses++) {
-      lookedAt = System.nanoTime();
+      lookedAt = clock.elapsed();
       if (index.refresh()) {
         stalled = false;
       } else if (stalled || pauses >= (live ? PAUSES : 1)) {
         stalled = true;
         return;
       } else {
-        Background.pause(PAUSE);
+        clock.pause(PAUSE);
       }
     }
   }

@@ -6,8 +6,8 @@ package mtool.cli.logs;
  * @param millis when it was written, or 0 if that is not known
  */
 @SuppressWarnings("ArrayRecordComponent")
-record Line(Source source, byte[] bytes, long millis) {
-  boolean isWhole() {
+public record Line(Source source, byte[] bytes, long millis) {
+  public boolean isWhole() {
     return bytes.length > 0 && bytes[bytes.length - 1] == '\n';
   }
 }

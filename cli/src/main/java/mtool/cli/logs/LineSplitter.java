@@ -7,7 +7,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
-import mtool.cli.sandbox.RemotePath;
+import mtool.cli.files.RunFile;
+import mtool.cli.model.Task;
 
 /** Cuts a log into lines, stamps them, and passes on those that are wanted. */
 final class LineSplitter implements ByteSink {
@@ -18,21 +19,22 @@ final class LineSplitter implements ByteSink {
   private final LogOptions options;
   private final LineFilter filter;
   private final LineTimes times;
-  private final LinePrinter printer;
+  private final LineSink sink;
   private final MesosLines mesos;
   private ByteArrayOutputStream partial = new ByteArrayOutputStream();
   private List<Line> batch = new ArrayList<>();
   private Consumer<List<Line>> consumer;
   private long millis;
+  private boolean cutShort;
 
-  LineSplitter(Source source, LogOptions options, LineTimes times, LinePrinter printer) {
-    this.options = options;
-    this.mesos = new MesosLines(source.ours());
+  LineSplitter(LogJob job, Source source, LineTimes times) {
+    this.options = job.options();
+    this.mesos = new MesosLines(source.task().filter(Task::isUnderOurExecutor).isPresent());
     this.source = source;
     this.filter = options.filter();
     this.times = times;
-    this.printer = printer;
-    this.consumer = printer;
+    this.sink = job.sink();
+    this.consumer = sink::lines;
   }
 
   void sendTo(Consumer<List<Line>> next) {
@@ -41,8 +43,8 @@ final class LineSplitter implements ByteSink {
 
   @Override
   public void accept(int generation, long offset, byte[] bytes, int from, int to) {
-    if (printer.isBare() && filter.passesAll()) {
-      printer.printBare(source, bytes, from, to);
+    if (sink.isBare() && filter.passesAll()) {
+      sink.bytes(source, bytes, from, to);
       return;
     }
     for (int start = from, end = from; start < to; start = end) {
@@ -69,7 +71,7 @@ final class LineSplitter implements ByteSink {
   /** A poll found nothing new. */
   void idle() {
     // A prompt or a progress bar should show, though its line is not finished.
-    if (printer.isBare() && filter.grep() == null) {
+    if (sink.isBare() && filter.grep() == null) {
       end();
     }
   }
@@ -83,11 +85,16 @@ final class LineSplitter implements ByteSink {
   private void finishLine() {
     byte[] line = partial.toByteArray();
     partial.reset();
-    if (line.length > RemotePath.CHUNK) {
+    if (line.length > RunFile.CHUNK) {
       partial = new ByteArrayOutputStream();
     }
     if (filter.withoutMesos()) {
       line = Arrays.copyOf(line, mesos.ownLength(new String(line, ISO_8859_1)));
+      if (line.length > 0 && cutShort) {
+        // The newline went with Mesos's words, and the next line must not be glued on.
+        batch.add(new Line(source, new byte[] {'\n'}, millis));
+      }
+      cutShort = line.length == 0 ? cutShort : mesos.cutInMidLine() && sink.isBare();
     }
     // What was there already has been cut by place, but what follows must be cut by time.
     boolean inRange = millis == 0 || !times.canCut() || options.covers(millis);

@@ -2,7 +2,7 @@ package mtool.cli.logs;
 
 import java.time.Instant;
 import java.util.List;
-import mtool.cli.cluster.Task;
+import mtool.cli.model.Task;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +16,6 @@ public record LogOptions(
     @Nullable String file,
     @Nullable Long lines,
     LineFilter filter,
-    boolean json,
     boolean follow,
     boolean timestamps,
     @Nullable Instant since,
@@ -25,14 +24,14 @@ public record LogOptions(
 
   /** All of a task's output as it comes, and nothing of Mesos's. */
   public static LogOptions ofRun() {
-    return new LogOptions(
-        BOTH, null, null, new LineFilter(null, true), false, true, false, null, null);
+    return new LogOptions(BOTH, null, null, new LineFilter(null, true), true, false, null, null);
   }
 
   /** Whether a task was alive within the range. Its first status comes a moment after its start. */
   public boolean overlaps(Task task) {
-    return (until == null || task.started() - 1 < until.toEpochMilli() / 1e3)
-        && (since == null || task.ended() == 0 || task.ended() >= since.toEpochMilli() / 1e3);
+    return (until == null
+            || task.started().filter(start -> !start.minusSeconds(1).isBefore(until)).isEmpty())
+        && (since == null || task.livedUntil(since));
   }
 
   boolean covers(long millis) {
@@ -40,7 +39,7 @@ public record LogOptions(
         && (until == null || millis < until.toEpochMilli());
   }
 
-  boolean needsTimes() {
+  public boolean needsTimes() {
     return timestamps || since != null || until != null;
   }
 }

@@ -2,6 +2,7 @@ package mtool.cli.logs;
 
 import java.time.Duration;
 import java.util.function.Consumer;
+import mtool.cli.time.Clock;
 
 /** One file of one task, open and ready to print. */
 final class LogStream {
@@ -13,10 +14,18 @@ final class LogStream {
   private final Cursor cursor;
   private final Position end;
   private boolean backlogDone;
-  private long lastNews = System.nanoTime();
+  private final Clock clock;
+  private Duration lastNews;
 
   LogStream(
-      Snapshot log, Position start, Position end, LineSplitter sink, Consumer<String> remark) {
+      LogFiles log,
+      Position start,
+      Position end,
+      LineSplitter sink,
+      Consumer<String> remark,
+      Clock clock) {
+    this.clock = clock;
+    this.lastNews = clock.elapsed();
     this.sink = sink;
     this.end = end;
     this.cursor = new Cursor(log, start, sink, remark);
@@ -35,12 +44,13 @@ final class LogStream {
   Duration poll() {
     backlog();
     if (cursor.poll(false)) {
-      lastNews = System.nanoTime();
+      lastNews = clock.elapsed();
     } else {
       sink.idle();
     }
     return Duration.ofNanos(
-        Math.clamp((System.nanoTime() - lastNews) / 10, BUSY_POLL.toNanos(), QUIET_POLL.toNanos()));
+        Math.clamp(
+            clock.since(lastNews).toNanos() / 10, BUSY_POLL.toNanos(), QUIET_POLL.toNanos()));
   }
 
   /** Prints the last bytes of a log that is no longer written. */

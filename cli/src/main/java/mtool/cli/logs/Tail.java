@@ -16,7 +16,7 @@ public final class Tail {
 
   /** Where the last {@code count} lines that pass the filter begin, between two positions. */
   static Position lastLines(
-      Snapshot log, Position from, Position to, long count, LineFilter filter) {
+      LogFiles log, Position from, Position to, long count, LineFilter filter) {
     AtomicLong wanted = new AtomicLong(count);
     return count == 0
         ? to
@@ -29,13 +29,13 @@ public final class Tail {
   }
 
   /** Visits the lines within the last {@code budget} bytes. */
-  public static void walk(Snapshot log, long budget, Visitor visitor) {
+  public static void walk(LogFiles log, long budget, Visitor visitor) {
     walk(log, log.start(), log.end(), budget, visitor);
   }
 
   /** Returns the start of the line at which the visitor stopped, or else {@code from}. */
   private static Position walk(
-      Snapshot log, Position from, Position to, long budget, Visitor visitor) {
+      LogFiles log, Position from, Position to, long budget, Visitor visitor) {
     byte[] rest = new byte[0];
     boolean atEnd = true;
     long left = budget;

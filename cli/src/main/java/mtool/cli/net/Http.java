@@ -23,7 +23,6 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.UnaryOperator;
 import java.util.zip.GZIPInputStream;
 import javax.net.ssl.SSLContext;
-import mtool.cli.failure.Exit;
 import mtool.cli.failure.Failure;
 import mtool.common.Tls;
 import org.apache.hc.client5.http.DnsResolver;
@@ -191,7 +190,8 @@ public final class Http implements AutoCloseable {
             new DefaultClientTlsStrategy(
                 context, HostnameVerificationPolicy.BUILTIN, NoopHostnameVerifier.INSTANCE);
       } catch (IOException | GeneralSecurityException | IllegalArgumentException e) {
-        throw new Failure(Exit.USAGE, "cannot use --cacert, --cert or --key: " + e.getMessage(), e);
+        throw new Failure.Usage("cannot use --cacert, --cert or --key: " + e.getMessage())
+            .because(e);
       }
     }
     return tls;

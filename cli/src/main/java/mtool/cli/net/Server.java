@@ -16,28 +16,31 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
-import mtool.cli.failure.Background;
 import mtool.cli.failure.Failure;
-import mtool.cli.term.Terminal;
+import mtool.cli.failure.Listener;
+import mtool.cli.time.Clock;
+import mtool.cli.time.Deadline;
+import mtool.cli.time.Retry;
 import org.jspecify.annotations.Nullable;
 
 /** A master or an agent: finds the address that answers, and gets a request through to it. */
 public final class Server {
   private static final int ATTEMPTS = 3;
   private static final int REDIRECTS = 4;
-  private static final Duration PAUSE = Duration.ofMillis(250);
 
   private final Http http;
   private final Peer peer;
-  private final Terminal terminal;
+  private final Clock clock;
+  private final Listener listener;
   private final Map<String, Boolean> needsJsonSuffix = new ConcurrentHashMap<>();
   private final AtomicBoolean waitAnnounced = new AtomicBoolean();
   private volatile @Nullable URI current;
 
-  public Server(Http http, Peer peer, Terminal terminal) {
+  public Server(Http http, Peer peer, Clock clock, Listener listener) {
     this.http = http;
     this.peer = peer;
-    this.terminal = terminal;
+    this.clock = clock;
+    this.listener = listener;
   }
 
   public String name() {
@@ -55,7 +58,7 @@ public final class Server {
 
   /** Whether a request that failed so was sent, and only its answer did not come in time. */
   public static boolean mayHaveArrived(Failure failure) {
-    return failure.getCause() instanceof SocketTimeoutException e && !Complaints.neverSent(e);
+    return failure.getCause() instanceof SocketTimeoutException e && !RequestFailures.neverSent(e);
   }
 
   /** Asks for a route that old versions serve only with {@code .json}, and remembers which. */
@@ -66,39 +69,39 @@ public final class Server {
     }
     try {
       return remember(request, false, send(request, reader));
-    } catch (StatusFailure plain) {
-      if (plain.status != 404) {
+    } catch (Failure plain) {
+      if (!HttpError.is(plain, 404)) {
         throw plain;
       }
       try {
         return remember(request, true, send(request.withJsonSuffix(), reader));
-      } catch (StatusFailure suffixed) {
-        throw suffixed.status == 404 ? plain : suffixed;
+      } catch (Failure suffixed) {
+        throw HttpError.is(suffixed, 404) ? plain : suffixed;
       }
     }
   }
 
   /** Waits out an election or a recovery for as long as the timeout. */
   public <T> T send(Request request, Reply.Reader<T> reader) {
-    long end = System.nanoTime() + http.transport().timeout().toNanos();
-    while (true) {
+    Deadline end = clock.after(http.transport().timeout());
+    for (Retry retry = new Retry(); ; ) {
       try {
         T result = sendToAny(request, reader);
         waitAnnounced.set(false);
         return result;
-      } catch (StatusFailure failure) {
-        if (failure.status != 503
-            || System.nanoTime() > end
+      } catch (Failure failure) {
+        if (!HttpError.is(failure, 503)
+            || end.hasPassed()
             || (request.body() != null && !peer.isMaster())) {
           throw failure;
         }
         if (!waitAnnounced.getAndSet(true)) {
-          terminal.remark(
+          listener.remark(
               peer.isMaster()
                   ? "no master is leading yet; waiting"
                   : peer.name() + " is recovering; waiting");
         }
-        Background.pause(PAUSE);
+        clock.pause(retry.failed());
       }
     }
   }
@@ -113,7 +116,7 @@ public final class Server {
     Deque<URI> queue = new ArrayDeque<>();
     Optional.ofNullable(current).ifPresent(queue::add);
     List<String> problems = new ArrayList<>();
-    StatusFailure unavailable = null;
+    Failure unavailable = null;
     IOException last = null;
     boolean listed = false;
     for (int redirects = 0; !queue.isEmpty() || !listed; ) {
@@ -128,32 +131,32 @@ public final class Server {
       }
       try {
         return sendTo(base, request, reader);
-      } catch (StatusFailure failure) {
-        if (failure.status == 307 && peer.isMaster() && redirects++ < REDIRECTS) {
+      } catch (Failure failure) {
+        if (HttpError.is(failure, 307) && peer.isMaster() && redirects++ < REDIRECTS) {
           queue.addFirst(leader(base, failure));
           problems.add(base.getAuthority() + " is not the leader");
-        } else if (failure.status == 503) {
+        } else if (HttpError.is(failure, 503)) {
           unavailable = failure;
         } else {
           throw failure;
         }
       } catch (IOException e) {
         last = e;
-        problems.add(base.getAuthority() + ": " + Complaints.describe(base, e));
-        if (!request.repeatable() && !Complaints.neverSent(e)) {
+        problems.add(base.getAuthority() + ": " + RequestFailures.describe(base, e));
+        if (!request.repeatable() && !RequestFailures.neverSent(e)) {
           break;
         }
       }
     }
     throw unavailable != null
         ? unavailable
-        : Complaints.unreachable(peer, http.transport(), problems, last);
+        : RequestFailures.unreachable(peer, http.transport(), problems, last);
   }
 
   private <T> T sendTo(URI base, Request request, Reply.Reader<T> reader) throws IOException {
     URI uri = URI.create(base + request.route() + request.query());
     for (int attempt = 1; ; attempt++) {
-      long start = System.nanoTime();
+      Duration start = clock.elapsed();
       try {
         Supplier<T> result =
             http.send(
@@ -161,17 +164,17 @@ public final class Server {
                 request,
                 peer.credentials(),
                 reply -> {
-                  terminal.debug(
+                  listener.debug(
                       (request.body() == null ? "GET " : "POST ")
                           + uri
                           + " "
                           + reply.status()
                           + " in "
-                          + (System.nanoTime() - start) / 1_000_000
+                          + clock.since(start).toMillis()
                           + " ms");
                   if (reply.status() / 100 != 2) {
                     // Thrown later, so that the connection is kept.
-                    StatusFailure failure = Complaints.status(peer, base, request, reply);
+                    Failure failure = RequestFailures.status(peer, base, request, reply);
                     return () -> {
                       throw failure;
                     };
@@ -182,12 +185,12 @@ public final class Server {
                 });
         return result.get();
       } catch (IOException e) {
-        terminal.debug(uri + ": " + e);
+        listener.debug(uri + ": " + e);
         if (Json.isMalformed(e)) {
-          throw Complaints.malformed(peer, base, request, e);
+          throw RequestFailures.malformed(peer, base, request, e);
         }
         int allowed = e instanceof SocketTimeoutException ? 2 : ATTEMPTS;
-        if (attempt >= allowed || !request.repeatable() || Complaints.neverSent(e)) {
+        if (attempt >= allowed || !request.repeatable() || RequestFailures.neverSent(e)) {
           throw e;
         }
       }
@@ -195,9 +198,9 @@ public final class Server {
   }
 
   /** A standby's Location has no scheme. Whatever it says, HTTPS stays HTTPS. */
-  private static URI leader(URI standby, StatusFailure redirect) {
+  private static URI leader(URI standby, Failure redirect) {
     try {
-      URI to = standby.resolve(new URI(redirect.location));
+      URI to = standby.resolve(new URI(HttpError.behind(redirect).orElseThrow().location));
       String scheme = "https".equals(to.getScheme()) ? "https" : standby.getScheme();
       return new URI(scheme, null, to.getHost(), to.getPort(), null, null, null);
     } catch (URISyntaxException _) {

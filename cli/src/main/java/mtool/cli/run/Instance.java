@@ -1,31 +1,26 @@
 package mtool.cli.run;
 
-import static org.apache.mesos.v1.Protos.TaskState.TASK_DROPPED;
-import static org.apache.mesos.v1.Protos.TaskState.TASK_FAILED;
-import static org.apache.mesos.v1.Protos.TaskState.TASK_FINISHED;
-import static org.apache.mesos.v1.Protos.TaskState.TASK_GONE;
-import static org.apache.mesos.v1.Protos.TaskState.TASK_KILLING;
-import static org.apache.mesos.v1.Protos.TaskState.TASK_RUNNING;
-import static org.apache.mesos.v1.Protos.TaskState.TASK_STAGING;
-import static org.apache.mesos.v1.Protos.TaskState.TASK_STARTING;
-
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import mtool.cli.cluster.Status;
-import mtool.cli.failure.Exit;
+import mtool.cli.model.Spec;
+import mtool.cli.model.State;
+import mtool.cli.model.Status;
+import mtool.cli.model.Task;
 import mtool.common.EndCause;
 import mtool.common.ExitStatus;
-import mtool.common.StatusLabels;
-import mtool.common.TaskStates;
-import org.apache.mesos.v1.Protos.TaskState;
-import org.apache.mesos.v1.Protos.TaskStatus;
+import org.apache.mesos.v1.Protos.AgentID;
+import org.apache.mesos.v1.Protos.ExecutorInfo;
+import org.apache.mesos.v1.Protos.TaskID;
+import org.apache.mesos.v1.Protos.TaskInfo;
 
 /** One of a run's instances: waiting for an offer, launched, or over. */
 final class Instance {
-  private static final List<TaskState> PROGRESS =
-      List.of(TASK_STAGING, TASK_STARTING, TASK_RUNNING, TASK_KILLING);
+  private static final List<State> PROGRESS =
+      List.of(State.STAGING, State.STARTING, State.RUNNING, State.KILLING);
 
   final int index;
   int launches;
@@ -36,105 +31,105 @@ final class Instance {
 
   String frameworkId = "";
 
-  /** The newest status of each task of the current launch. One with no source is our own note. */
-  final List<TaskStatus> statuses = new ArrayList<>();
+  /** The tasks of the current launch, each with its newest status once Mesos has sent one. */
+  final List<Task> tasks = new ArrayList<>();
 
   Instance(int index) {
     this.index = index;
   }
 
+  /** Notes the launch of the job's next task, of which Mesos has said nothing yet. */
+  void add(Job job, TaskID id, AgentID agent) {
+    TaskInfo pattern = job.tasks().get(tasks.size());
+    Optional<ExecutorInfo> executor =
+        Optional.ofNullable(job.groupExecutor())
+            .or(() -> Optional.of(pattern.getExecutor()).filter(_ -> pattern.hasExecutor()));
+    tasks.add(
+        new Task(
+            id.getValue(),
+            pattern.getName(),
+            frameworkId,
+            executor.map(info -> job.idFor(info.getExecutorId().getValue(), index, launches)),
+            Optional.of(agent.getValue()),
+            State.STAGING.mesosName(),
+            List.of(),
+            Map.of(),
+            Spec.UNKNOWN));
+  }
+
   boolean isWaiting() {
-    return statuses.isEmpty() && !cancelled;
+    return tasks.isEmpty() && !cancelled;
   }
 
   boolean isOver() {
-    return !isWaiting()
-        && statuses.stream().allMatch(status -> TaskStates.isTerminal(status.getState()));
+    return !isWaiting() && tasks.stream().allMatch(Task::isTerminal);
   }
 
   /** Whether Mesos has said nothing of this launch, so that it may never have got it. */
   boolean isUnconfirmed() {
-    return statuses.stream().noneMatch(TaskStatus::hasSource);
+    return tasks.stream().allMatch(task -> task.statuses().isEmpty());
   }
 
   /** Whether the cluster lost it, and no task of it failed by itself. */
   boolean isLost() {
-    return statuses.stream().anyMatch(Instance::isLoss)
-        && statuses.stream()
-            .noneMatch(status -> status.getState() == TASK_FAILED && !isLoss(status));
+    return tasks.stream().anyMatch(Instance::isLoss)
+        && tasks.stream().noneMatch(task -> task.is(State.FAILED));
   }
 
-  static boolean isLoss(TaskStatus status) {
-    return switch (status.getState()) {
-      case TASK_LOST, TASK_DROPPED, TASK_GONE, TASK_GONE_BY_OPERATOR -> true;
-      case TASK_KILLED ->
-          status.getReason() == TaskStatus.Reason.REASON_AGENT_DRAINING
-              || EndCause.of(StatusLabels.asMap(status.getLabels()).get(StatusLabels.CAUSE))
-                  == EndCause.AGENT_LOST;
-      default -> false;
-    };
+  static boolean isLoss(Task task) {
+    return task.is(State.LOST, State.DROPPED, State.GONE, State.GONE_BY_OPERATOR)
+        || (task.is(State.KILLED)
+            && (task.last().hasReason("AGENT_DRAINING") || task.endedBy(EndCause.AGENT_LOST)));
   }
 
-  TaskStatus status(String taskId) {
-    return statuses.stream()
-        .filter(status -> status.getTaskId().getValue().equals(taskId))
-        .findAny()
-        .orElseThrow();
+  Task task(String id) {
+    return tasks.stream().filter(task -> task.id().equals(id)).findAny().orElseThrow();
   }
 
   /** Records a status, and returns false for a repeat or a late one. An ending never reopens. */
-  boolean record(TaskStatus update) {
-    TaskStatus old = status(update.getTaskId().getValue());
-    int from = PROGRESS.indexOf(old.getState());
-    int to = PROGRESS.indexOf(update.getState());
+  boolean record(String id, Status update) {
+    Task task = task(id);
+    Status old = task.last();
+    int to = PROGRESS.indexOf(update.state());
     boolean healthNews =
-        update.hasHealthy()
-            && (!old.hasHealthy() || old.getHealthy() != update.getHealthy())
-            && update.getTimestamp() >= old.getTimestamp();
-    if (TaskStates.isTerminal(old.getState())
-        || (to >= 0 && to < from)
-        || (update.getState() == old.getState() && old.hasSource() && !healthNews)) {
+        update.healthy().isPresent()
+            && !update.healthy().equals(old.healthy())
+            && !update.time().orElse(Instant.MIN).isBefore(old.time().orElse(Instant.MIN));
+    if (task.isTerminal()
+        || (to >= 0 && to < PROGRESS.indexOf(task.state()))
+        || (task.is(update.state()) && !task.statuses().isEmpty() && !healthNews)) {
       return false;
     }
-    TaskStatus.Builder kept =
-        update.toBuilder()
-            .clearData()
-            .clearUuid()
-            .setAgentId(old.getAgentId())
-            .setSource(update.getSource());
-    // The agent's own statuses name neither the container nor the folder, and reading output needs
-    // both.
-    if (!update.getContainerStatus().hasContainerId()) {
-      kept.setContainerStatus(old.getContainerStatus());
-    }
-    if (update.getLabels().getLabelsCount() == 0) {
-      kept.setLabels(old.getLabels());
-    }
-    statuses.set(statuses.indexOf(old), kept.build());
+    // The agent's own statuses name neither the container nor the folder, which the logs need.
+    Status kept =
+        new Status(
+            update.stateName(),
+            update.time(),
+            update.healthy(),
+            update.labels().isEmpty() ? old.labels() : update.labels(),
+            update.container().or(old::container),
+            update.message(),
+            update.reason());
+    tasks.set(tasks.indexOf(task), task.with(kept.stateName(), List.of(kept)));
     return true;
   }
 
-  /** The status that tells how it ended: a task that failed by itself rather than its siblings. */
-  Optional<TaskStatus> ending() {
-    return statuses.stream()
+  /** The task that tells how it ended: one that failed by itself rather than its siblings. */
+  Optional<Task> ending() {
+    return tasks.stream()
         .min(
             Comparator.comparingInt(
-                status ->
-                    switch (status.getState()) {
-                      case TASK_FINISHED -> 2;
-                      case TASK_KILLED -> 1;
-                      default -> 0;
-                    }));
+                task -> task.is(State.FINISHED) ? 2 : task.is(State.KILLED) ? 1 : 0));
   }
 
   int exitCode() {
-    TaskStatus ending = ending().orElse(null);
-    if (ending == null) {
-      return Exit.NOT_RUN.code;
-    }
-    ExitStatus exit = Status.of(ending).exit();
-    return exit != null
-        ? exit.shellCode()
-        : ending.getState() == TASK_FINISHED ? 0 : Exit.NOT_RUN.code;
+    return ending()
+        .map(
+            task ->
+                task.last()
+                    .exit()
+                    .map(ExitStatus::shellCode)
+                    .orElse(task.is(State.FINISHED) ? 0 : Run.NOT_RUN))
+        .orElse(Run.NOT_RUN);
   }
 }

@@ -10,14 +10,15 @@ import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.nio.file.FileSystems;
+import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.FileAttribute;
-import java.nio.file.attribute.PosixFilePermissions;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -27,7 +28,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import mtool.cli.failure.Exit;
+import mtool.cli.config.FileModes;
 import mtool.cli.failure.Failure;
 
 /** One run's file, and the lock that keeps a second client from driving it. */
@@ -42,20 +43,15 @@ public final class Journal implements AutoCloseable {
   public Journal(Path folder, String name) {
     file = file(folder, name);
     try {
-      Files.createDirectories(folder, ownerOnly("rwx------"));
+      Files.createDirectories(folder, FileModes.of("rwx------"));
       lock =
-          FileChannel.open(
-              sibling(file, ".lock"),
-              Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE),
-              ownerOnly("rw-------"));
-      if (lock.tryLock() == null) {
-        lock.close();
-        throw Failure.usage(
-            "another mtool is driving the run '"
-                + name
-                + "'. Press Ctrl-C there to kill it, read along with 'mtool logs -f', or choose"
-                + " another --name.");
-      }
+          tryLock(file)
+              .orElseThrow(
+                  () ->
+                      Failure.usage(
+                          "another mtool is driving the run '"
+                              + name
+                              + "'. Press Ctrl-C there to kill it, read along with 'mtool logs -f', or choose another --name."));
     } catch (IOException e) {
       throw unwritable(e);
     }
@@ -92,17 +88,20 @@ public final class Journal implements AutoCloseable {
         unreadable.accept(failure);
       }
     }
-    runs.sort(Comparator.comparingLong(Run::createdMillis).reversed());
+    runs.sort(Comparator.comparing(Run::created).reversed());
     return runs;
   }
 
   /** Removes the journals of runs that have been done for a week. */
-  public static void prune(Path folder) {
+  public static void prune(Path folder, Instant now) {
     for (Path file : files(folder)) {
       try {
-        if (System.currentTimeMillis() - file.toFile().lastModified() > KEPT_WHEN_DONE.toMillis()
-            && read(file).isDone()) {
-          remove(file);
+        FileChannel lock = isStale(file, now) ? tryLock(file).orElse(null) : null;
+        try (lock) {
+          // A new run may have taken the name before we got the lock.
+          if (lock != null && isStale(file, now)) {
+            remove(file);
+          }
         }
       } catch (Failure | IOException _) {
         // What cannot be read is left untouched.
@@ -125,12 +124,12 @@ public final class Journal implements AutoCloseable {
                   StandardOpenOption.CREATE,
                   StandardOpenOption.WRITE,
                   StandardOpenOption.TRUNCATE_EXISTING),
-              ownerOnly("rw-------"))) {
+              FileModes.of("rw-------"))) {
         Channels.newOutputStream(out).write(JournalFormat.write(run));
         out.force(true);
       }
       Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
-      if (isPosix()) {
+      if (FileModes.POSIX) {
         try (FileChannel folder = FileChannel.open(requireNonNull(file.getParent()))) {
           folder.force(true);
         }
@@ -172,14 +171,15 @@ public final class Journal implements AutoCloseable {
       }
       return JournalFormat.read(json);
     } catch (IOException e) {
-      throw new Failure(
-          Exit.USAGE,
-          file
-              + " is damaged ("
-              + (e instanceof JsonProcessingException ? "it is not whole JSON" : Failure.reason(e))
-              + "), and is left untouched. 'mtool frameworks' shows whether its run is still on the"
-              + " cluster.",
-          e);
+      throw new Failure.Usage(
+              file
+                  + " is damaged ("
+                  + (e instanceof JsonProcessingException
+                      ? "it is not whole JSON"
+                      : Failure.reason(e))
+                  + "), and is left untouched. 'mtool frameworks' shows whether its run is still on the"
+                  + " cluster.")
+          .because(e);
     }
   }
 
@@ -203,26 +203,56 @@ public final class Journal implements AutoCloseable {
     return file.resolveSibling(file.getFileName() + suffix);
   }
 
-  private static boolean isPosix() {
-    return FileSystems.getDefault().supportedFileAttributeViews().contains("posix");
+  private static boolean isStale(Path file, Instant now) throws IOException {
+    return Files.getLastModifiedTime(file).toInstant().plus(KEPT_WHEN_DONE).isBefore(now)
+        && read(file).isDone();
   }
 
-  private static FileAttribute<?>[] ownerOnly(String mode) {
-    return isPosix()
-        ? new FileAttribute<?>[] {
-          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(mode))
-        }
-        : new FileAttribute<?>[0];
+  /** A lock's holder may remove its file, so a lock counts only if the name still leads to it. */
+  private static Optional<FileChannel> tryLock(Path file) throws IOException {
+    Path name = sibling(file, ".lock");
+    while (true) {
+      Optional<Object> before = identity(name);
+      FileChannel lock =
+          FileChannel.open(
+              name,
+              Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE),
+              FileModes.of("rw-------"));
+      if (!isLockedNow(lock)) {
+        lock.close();
+        return Optional.empty();
+      } else if (before.isPresent() && before.equals(identity(name))) {
+        return Optional.of(lock);
+      }
+      lock.close();
+    }
+  }
+
+  private static Optional<Object> identity(Path file) throws IOException {
+    try {
+      return Optional.of(
+          Objects.requireNonNullElse(
+              Files.readAttributes(file, BasicFileAttributes.class).fileKey(), file));
+    } catch (NoSuchFileException _) {
+      return Optional.empty();
+    }
   }
 
   private Failure unwritable(IOException e) {
-    return new Failure(
-        Exit.NOT_RUN,
-        "cannot keep the journal "
-            + file
-            + ": "
-            + Failure.reason(e)
-            + ". Free some space, or set XDG_STATE_HOME.",
-        e);
+    return new Failure.NotRun(
+            "cannot keep the journal "
+                + file
+                + ": "
+                + Failure.reason(e)
+                + ". Free some space, or set XDG_STATE_HOME.")
+        .because(e);
+  }
+
+  private static boolean isLockedNow(FileChannel channel) throws IOException {
+    try {
+      return channel.tryLock() != null;
+    } catch (OverlappingFileLockException _) {
+      return false;
+    }
   }
 }

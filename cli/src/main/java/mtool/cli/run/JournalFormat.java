@@ -7,10 +7,11 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
-import mtool.cli.term.JsonOut;
+import mtool.cli.text.JsonValues;
 import org.apache.mesos.v1.Protos.ExecutorInfo;
 import org.apache.mesos.v1.Protos.TaskInfo;
 import org.apache.mesos.v1.Protos.TaskStatus;
@@ -24,12 +25,12 @@ final class JournalFormat {
   static byte[] write(Run run) {
     Job job = run.job;
     ObjectNode json =
-        JsonOut.object()
+        JsonValues.object()
             .put("version", VERSION)
             .put("name", job.name())
             .put("id", job.id())
             .put("master", run.master)
-            .put("created_ms", run.createdMillis)
+            .put("created_ms", run.created.toEpochMilli())
             .put("framework_id", run.frameworkId)
             .put("kill_wanted", run.killWanted)
             .put("retries", job.retries())
@@ -51,7 +52,8 @@ final class JournalFormat {
               .put("retries_used", instance.retriesUsed)
               .put("cancelled", instance.cancelled)
               .put("framework_id", instance.frameworkId);
-      instance.statuses.stream()
+      instance.tasks.stream()
+          .map(StatusMessages::write)
           .map(TaskStatus::toByteArray)
           .forEach(each.putArray("statuses")::add);
     }
@@ -83,7 +85,7 @@ final class JournalFormat {
                 .toList(),
             Duration.ofMillis(number(json, "offer_timeout_ms")),
             Duration.ofMillis(number(json, "failover_timeout_ms")));
-    Run run = new Run(job, text(json, "master"), number(json, "created_ms"));
+    Run run = new Run(job, text(json, "master"), Instant.ofEpochMilli(number(json, "created_ms")));
     run.frameworkId = text(json, "framework_id");
     run.killWanted = field(json, "kill_wanted", JsonNode::isBoolean).asBoolean();
     for (Instance instance : run.instances) {
@@ -97,7 +99,11 @@ final class JournalFormat {
               each,
               "statuses",
               node -> node.isArray() && (node.isEmpty() || node.size() == tasks.size()))) {
-        instance.statuses.add(TaskStatus.parseFrom(bytes(status)));
+        TaskStatus stored = TaskStatus.parseFrom(bytes(status));
+        instance.add(job, stored.getTaskId(), stored.getAgentId());
+        if (stored.hasSource()) {
+          instance.record(stored.getTaskId().getValue(), StatusMessages.read(stored));
+        }
       }
     }
     return run;

@@ -88,9 +88,9 @@ final class OurExecutor {
         .setExecutorId(ExecutorID.newBuilder().setValue(id))
         .setName("mtool-executor")
         .setCommand(command)
-        .addResources(Amounts.scalar("cpus", 0.1))
-        .addResources(Amounts.scalar("mem", 96))
-        .addResources(Amounts.scalar("disk", fetched ? 160 : 16));
+        .addResources(ResourceAmounts.scalar("cpus", 0.1))
+        .addResources(ResourceAmounts.scalar("mem", 96))
+        .addResources(ResourceAmounts.scalar("disk", fetched ? 160 : 16));
   }
 
   /** What only the agent can give, and the executor's own settings. */

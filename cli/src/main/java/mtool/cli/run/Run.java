@@ -1,5 +1,6 @@
 package mtool.cli.run;
 
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -7,22 +8,20 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import mtool.cli.cluster.Master;
-import mtool.cli.cluster.Resources;
-import mtool.cli.cluster.Status;
-import mtool.cli.cluster.Task;
-import mtool.cli.net.StatusFailure;
-import org.apache.mesos.v1.Protos.ExecutorInfo;
-import org.apache.mesos.v1.Protos.TaskInfo;
-import org.apache.mesos.v1.Protos.TaskStatus;
+import mtool.cli.failure.Failure;
+import mtool.cli.net.HttpError;
 
 /** All that must survive the client: the job, its framework, and where each instance stands. */
 public final class Run {
+  /** The exit code of a job that could not be run, was lost, or ended with no code known. */
+  public static final int NOT_RUN = 125;
+
   final Job job;
 
   /** The cluster's address, with no credentials. */
   final String master;
 
-  final long createdMillis;
+  final Instant created;
   final List<Instance> instances = new ArrayList<>();
 
   /** Empty before the first subscription, and again after the teardown. */
@@ -30,10 +29,10 @@ public final class Run {
 
   boolean killWanted;
 
-  public Run(Job job, String master, long createdMillis) {
+  public Run(Job job, String master, Instant created) {
     this.job = job;
     this.master = master;
-    this.createdMillis = createdMillis;
+    this.created = created;
     for (int index = 0; index < job.count(); index++) {
       instances.add(new Instance(index));
     }
@@ -47,8 +46,8 @@ public final class Run {
     return master;
   }
 
-  public long createdMillis() {
-    return createdMillis;
+  public Instant created() {
+    return created;
   }
 
   public void wantKilled() {
@@ -74,8 +73,11 @@ public final class Run {
             .findAny()
             .ifPresent(framework -> frameworkId = framework.id());
       }
-    } catch (StatusFailure _) {
+    } catch (Failure failure) {
       // Scheduling may be permitted where reading is not. That framework is empty, and times out.
+      if (HttpError.behind(failure).isEmpty()) {
+        throw failure;
+      }
     }
   }
 
@@ -107,33 +109,15 @@ public final class Run {
         .collect(Collectors.joining(", "));
   }
 
-  /** One task as the rest of the CLI sees tasks. */
-  Task task(Instance instance, TaskStatus status) {
-    TaskInfo pattern = job.tasks().get(instance.statuses.indexOf(status));
-    ExecutorInfo executor =
-        job.groupExecutor() != null
-            ? job.groupExecutor()
-            : pattern.hasExecutor() ? pattern.getExecutor() : null;
-    return new Task(
-        status.getTaskId().getValue(),
-        pattern.getName(),
-        instance.frameworkId,
-        executor == null
-            ? ""
-            : job.idFor(executor.getExecutorId().getValue(), instance.index, instance.launches),
-        status.getAgentId().getValue(),
-        status.getState().name(),
-        List.of(Status.of(status)),
-        Map.of(),
-        Resources.NONE,
-        job.role());
+  /** Whether its output will come from more than one task. */
+  public boolean hasSeveralTasks() {
+    return job.count() > 1 || job.tasks().size() > 1;
   }
 
   private static String word(Instance instance) {
     return instance
         .ending()
-        .map(
-            status -> status.getState().name().substring("TASK_".length()).toLowerCase(Locale.ROOT))
+        .map(task -> task.shortState().toLowerCase(Locale.ROOT))
         .orElse(instance.cancelled ? "never launched" : "waiting");
   }
 }

@@ -5,62 +5,74 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Function;
 import mtool.cli.cluster.Cluster;
-import mtool.cli.cluster.Task;
+import mtool.cli.failure.Listener;
+import mtool.cli.files.AgentSandboxes;
 import mtool.cli.logs.Follower;
-import mtool.cli.logs.LogOpener;
+import mtool.cli.logs.LineSink;
+import mtool.cli.logs.LogJob;
 import mtool.cli.logs.LogOptions;
-import mtool.cli.term.Terminal;
+import mtool.cli.model.State;
+import mtool.cli.model.Task;
+import org.jspecify.annotations.Nullable;
 
 /** Shows a run's tasks: their output, their health, and how those that failed ended. */
-final class RunOutput {
-  private final Terminal terminal;
-  private final LogOpener opener;
-  private final boolean withLogs;
+public final class RunOutput {
+  private final Listener listener;
+  private final @Nullable LogJob logs;
   private final Function<Task, String> cause;
-  private final Runnable wake;
   private final Map<String, Follower> followers = new LinkedHashMap<>();
   private final Map<String, Task> last = new HashMap<>();
 
-  RunOutput(
-      Cluster cluster,
-      Terminal terminal,
-      Run run,
-      boolean withLogs,
-      Function<Task, String> cause,
-      Runnable wake) {
-    this.terminal = terminal;
-    this.opener =
-        new LogOpener(
-            cluster,
-            terminal,
-            LogOptions.ofRun(),
-            run.job.count() > 1 || run.job.tasks().size() > 1);
-    this.withLogs = withLogs;
+  /**
+   * Makes one for a run.
+   *
+   * @param sink null if the tasks' output is not wanted
+   * @param cause says in a line why a task ended
+   */
+  public RunOutput(
+      Cluster cluster, Listener listener, @Nullable LineSink sink, Function<Task, String> cause) {
+    this.listener = listener;
     this.cause = cause;
-    this.wake = wake;
+    this.logs =
+        sink == null
+            ? null
+            : new LogJob(
+                new AgentSandboxes(cluster, listener, true),
+                LogOptions.ofRun(),
+                sink,
+                cluster.clock,
+                listener);
   }
 
-  void show(Task task) {
+  /** {@code wake} is called when {@link #isDone} has news. */
+  void show(Task task, Runnable wake) {
     Task before = last.put(task.id(), task);
-    Boolean healthy = task.last().healthy();
-    if (task.state().equals("TASK_UNREACHABLE")) {
-      terminal.remark(
+    if (task.is(State.UNREACHABLE)) {
+      listener.remark(
           task.id() + " is UNREACHABLE: its agent is cut off. Waiting for it to come back.");
-    } else if (before != null && before.state().equals("TASK_UNREACHABLE") && !task.isTerminal()) {
-      terminal.remark(task.id() + " is " + task.shortState() + " again");
-    } else if (healthy != null && !task.isTerminal()) {
-      terminal.remark(task.id() + " is " + (healthy ? "healthy" : "unhealthy"));
+    } else if (before != null && before.is(State.UNREACHABLE) && !task.isTerminal()) {
+      listener.remark(task.id() + " is " + task.shortState() + " again");
+    } else if (!task.isTerminal()) {
+      task.last()
+          .healthy()
+          .ifPresent(
+              healthy -> listener.remark(task.id() + " is " + (healthy ? "healthy" : "unhealthy")));
     }
     Follower follower = followers.get(task.id());
     if (follower != null) {
       follower.update(task);
-    } else if (withLogs && !task.container().isEmpty()) {
-      follower = Follower.of(opener, task);
+    } else if (logs != null && task.container().isPresent()) {
+      follower = Follower.of(logs, task);
       follower.whenDone(wake);
       followers.put(task.id(), follower);
     } else if (task.isTerminal()) {
       sayEnding(task);
     }
+  }
+
+  /** Whether the output's reader has stopped reading, so that the rest may never be printed. */
+  boolean isBlocked() {
+    return logs != null && logs.sink().isBlocked();
   }
 
   /** Whether all output of the tasks shown so far is printed. */
@@ -80,8 +92,8 @@ final class RunOutput {
 
   private void sayEnding(Task task) {
     last.remove(task.id());
-    if (!task.state().equals("TASK_FINISHED")) {
-      terminal.remark(task.id() + " " + task.shortState() + ": " + cause.apply(task));
+    if (!task.is(State.FINISHED)) {
+      listener.remark(task.id() + " " + task.shortState() + ": " + cause.apply(task));
     }
   }
 }

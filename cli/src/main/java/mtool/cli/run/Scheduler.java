@@ -1,24 +1,20 @@
 package mtool.cli.run;
 
 import static java.util.Objects.requireNonNull;
-import static org.apache.mesos.v1.Protos.TaskState.TASK_FAILED;
-import static org.apache.mesos.v1.Protos.TaskState.TASK_FINISHED;
-import static org.apache.mesos.v1.Protos.TaskState.TASK_GONE;
-import static org.apache.mesos.v1.Protos.TaskState.TASK_KILLED;
-import static org.apache.mesos.v1.Protos.TaskState.TASK_LOST;
-import static org.apache.mesos.v1.Protos.TaskState.TASK_RUNNING;
-import static org.apache.mesos.v1.Protos.TaskState.TASK_STAGING;
-import static org.apache.mesos.v1.Protos.TaskState.TASK_STARTING;
-import static org.apache.mesos.v1.Protos.TaskState.TASK_UNKNOWN;
 
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import mtool.common.TaskStates;
+import mtool.cli.model.State;
+import mtool.cli.model.Status;
+import mtool.cli.model.Task;
 import org.apache.mesos.v1.Protos.TaskState;
 import org.apache.mesos.v1.Protos.TaskStatus;
 import org.apache.mesos.v1.scheduler.Protos.Call;
@@ -39,10 +35,10 @@ final class Scheduler {
   private static final int ROUNDS_FOR_REAL_ENDING = 5;
 
   private final Run run;
-  private final OfferDesk desk;
+  private final OfferResponder offers;
   private final Map<String, Instance> byTaskId = new HashMap<>();
   private final Set<String> unaccounted = new LinkedHashSet<>();
-  private Step step = new Step();
+  private SchedulerActions step = new SchedulerActions();
   private boolean subscribed;
   private int rounds;
   private long reconcileAt;
@@ -51,7 +47,7 @@ final class Scheduler {
 
   Scheduler(Run run) {
     this.run = run;
-    this.desk = new OfferDesk(run);
+    this.offers = new OfferResponder(run);
     run.instances.forEach(this::index);
   }
 
@@ -61,7 +57,7 @@ final class Scheduler {
         step.changed |= run.frameworkId.isEmpty();
         run.frameworkId = event.getSubscribed().getFrameworkId().getValue();
         subscribed = true;
-        desk.subscribed(now);
+        offers.subscribed(now);
         unaccounted.clear();
         reconcileAt = now;
         killAt = now;
@@ -70,8 +66,8 @@ final class Scheduler {
           step.call(Call.Type.RECONCILE).getReconcileBuilder();
         }
       }
-      case OFFERS -> event.getOffers().getOffersList().forEach(desk::offered);
-      case RESCIND -> desk.rescinded(event.getRescind().getOfferId());
+      case OFFERS -> event.getOffers().getOffersList().forEach(offers::offered);
+      case RESCIND -> offers.rescinded(event.getRescind().getOfferId());
       case UPDATE -> updated(event.getUpdate().getStatus());
       default -> {}
     }
@@ -92,18 +88,18 @@ final class Scheduler {
   }
 
   /** The framework is gone, and its tasks with it. The master may still know how they ended. */
-  void frameworkRemoved(Map<String, TaskStatus> endings, String why) {
-    for (TaskStatus live : liveTasks()) {
-      TaskStatus ending =
-          endings.getOrDefault(
-              live.getTaskId().getValue(),
-              live.toBuilder()
-                  .setState(TASK_KILLED)
-                  .setMessage(why)
-                  .setReason(TaskStatus.Reason.REASON_FRAMEWORK_REMOVED)
-                  .setTimestamp(0)
-                  .build());
-      record(requireNonNull(byTaskId.get(live.getTaskId().getValue())), ending);
+  void frameworkRemoved(List<Task> ended, String why) {
+    Map<String, Status> endings = new HashMap<>();
+    ended.forEach(task -> endings.put(task.id(), ending(task)));
+    Status killed =
+        Status.of(State.KILLED.mesosName())
+            .explained(
+                Optional.of(why), Optional.of(TaskStatus.Reason.REASON_FRAMEWORK_REMOVED.name()));
+    for (Task live : liveTasks()) {
+      record(
+          requireNonNull(byTaskId.get(live.id())),
+          live.id(),
+          endings.getOrDefault(live.id(), killed));
     }
     run.frameworkId = "";
     step.changed = true;
@@ -111,7 +107,7 @@ final class Scheduler {
   }
 
   /** Call it after each batch of events, and now and then when there are none. */
-  Step settle(long now) {
+  SchedulerActions settle(long now) {
     if (run.killWanted) {
       for (Instance instance : run.instances) {
         step.changed |= instance.isWaiting();
@@ -121,7 +117,7 @@ final class Scheduler {
     if (subscribed) {
       // Before any launch of this step, which the master could not know of yet.
       reconcile(now);
-      desk.settle(step, now).forEach(this::index);
+      offers.settle(step, now).forEach(this::index);
       if (run.killWanted) {
         killTasks(now);
       }
@@ -129,8 +125,8 @@ final class Scheduler {
         step.call(Call.Type.TEARDOWN);
       }
     }
-    Step done = step;
-    step = new Step();
+    SchedulerActions done = step;
+    step = new SchedulerActions();
     return done;
   }
 
@@ -144,34 +140,37 @@ final class Scheduler {
     }
     String id = status.getTaskId().getValue();
     Instance instance = byTaskId.get(id);
-    TaskState state = status.getState();
-    if (instance == null || (instance.isOver() && Instance.isLoss(instance.status(id)))) {
-      if (state == TASK_STAGING || state == TASK_STARTING || state == TASK_RUNNING) {
+    Status update = StatusMessages.read(status);
+    State state = update.state();
+    if (instance == null || (instance.isOver() && Instance.isLoss(instance.task(id)))) {
+      if (state.isAny(State.STAGING, State.STARTING, State.RUNNING)) {
         step.remarks.add("killing " + id + ", which is not a task that this run is waiting for");
         step.call(Call.Type.KILL).getKillBuilder().setTaskId(status.getTaskId());
       }
       return;
     }
-    boolean reconciled = status.getReason() == TaskStatus.Reason.REASON_RECONCILIATION;
+    boolean reconciled = update.hasReason("RECONCILIATION");
     if (reconciled
-        && (state == TASK_FINISHED || state == TASK_FAILED || state == TASK_KILLED)
+        && state.isAny(State.FINISHED, State.FAILED, State.KILLED)
         && rounds < ROUNDS_FOR_REAL_ENDING) {
       return;
     }
     unaccounted.remove(id);
     // Had it run, the master would hold its updates until we acknowledged them.
     boolean neverArrived =
-        reconciled && (state == TASK_GONE || status.getMessage().contains("unknown to the agent"));
-    boolean mayBeForgotten = reconciled && outlastedFramework(instance.status(id), status);
+        reconciled && (state == State.GONE || update.says("unknown to the agent"));
+    boolean mayBeForgotten = reconciled && outlastedFramework(instance.task(id), update);
     if (instance.isUnconfirmed()
-        && ((neverArrived && !mayBeForgotten)
-            || (status.hasReason()
-                && status.getReason() == TaskStatus.Reason.REASON_INVALID_OFFERS))) {
+        && ((neverArrived && !mayBeForgotten) || update.hasReason("INVALID_OFFERS"))) {
       launchAgain(instance);
       return;
     }
     record(
-        instance, state == TASK_UNKNOWN ? status.toBuilder().setState(TASK_LOST).build() : status);
+        instance,
+        id,
+        state == State.UNKNOWN
+            ? StatusMessages.read(status.toBuilder().setState(TaskState.TASK_LOST).build())
+            : update);
     if (!instance.isOver() || !instance.isLost() || run.killWanted) {
       return;
     }
@@ -196,25 +195,38 @@ final class Scheduler {
    * Whether the framework may have timed out since the task was last heard of. A master forgets
    * that in time, takes the framework back, and calls even a task that finished GONE.
    */
-  private boolean outlastedFramework(TaskStatus known, TaskStatus answer) {
-    double silence =
-        answer.getTimestamp() - Math.max(known.getTimestamp(), run.createdMillis / 1e3);
-    return silence * 1e3 > run.job.failoverTimeout().toMillis();
+  private boolean outlastedFramework(Task known, Status answer) {
+    Instant heard = known.changed().filter(run.created::isBefore).orElse(run.created);
+    return answer.time().filter(heard.plus(run.job.failoverTimeout())::isBefore).isPresent();
   }
 
-  private void record(Instance instance, TaskStatus status) {
-    if (instance.record(status)) {
+  /** A listed task's statuses as one, which is all that an instance keeps. */
+  private static Status ending(Task task) {
+    Map<String, String> labels = new LinkedHashMap<>();
+    task.statuses().forEach(each -> labels.putAll(each.labels()));
+    return new Status(
+        task.stateName(),
+        task.ended(),
+        Optional.empty(),
+        labels,
+        task.container(),
+        Optional.empty(),
+        Optional.empty());
+  }
+
+  private void record(Instance instance, String id, Status status) {
+    if (instance.record(id, status)) {
       step.changed = true;
-      step.news.add(run.task(instance, instance.status(status.getTaskId().getValue())));
+      step.news.add(instance.task(id));
     }
   }
 
   private void launchAgain(Instance instance) {
-    for (TaskStatus status : instance.statuses) {
-      byTaskId.remove(status.getTaskId().getValue());
-      unaccounted.remove(status.getTaskId().getValue());
+    for (Task task : instance.tasks) {
+      byTaskId.remove(task.id());
+      unaccounted.remove(task.id());
     }
-    instance.statuses.clear();
+    instance.tasks.clear();
     step.changed = true;
   }
 
@@ -223,12 +235,12 @@ final class Scheduler {
     if (now < reconcileAt) {
       return;
     }
-    List<TaskStatus> live = liveTasks();
+    List<Task> live = liveTasks();
     if (unaccounted.isEmpty()) {
       rounds = 0;
-      live.forEach(status -> unaccounted.add(status.getTaskId().getValue()));
+      live.forEach(task -> unaccounted.add(task.id()));
     }
-    live.removeIf(status -> !unaccounted.contains(status.getTaskId().getValue()));
+    live.removeIf(task -> !unaccounted.contains(task.id()));
     if (live.isEmpty()) {
       unaccounted.clear();
       reconcileAt = now + LONGEST_RECONCILE_PAUSE;
@@ -236,8 +248,10 @@ final class Scheduler {
     }
     Call.Reconcile.Builder call = step.call(Call.Type.RECONCILE).getReconcileBuilder();
     live.forEach(
-        status ->
-            call.addTasksBuilder().setTaskId(status.getTaskId()).setAgentId(status.getAgentId()));
+        task ->
+            call.addTasksBuilder()
+                .setTaskId(StatusMessages.id(task))
+                .setAgentId(StatusMessages.agent(task)));
     // A marker, so that a round that is all answered is followed by the long pause.
     unaccounted.add("");
     reconcileAt =
@@ -255,22 +269,22 @@ final class Scheduler {
       killAt = now + KILL_AGAIN;
       liveTasks()
           .forEach(
-              status ->
+              task ->
                   step.call(Call.Type.KILL)
                       .getKillBuilder()
-                      .setTaskId(status.getTaskId())
-                      .setAgentId(status.getAgentId()));
+                      .setTaskId(StatusMessages.id(task))
+                      .setAgentId(StatusMessages.agent(task)));
     }
   }
 
-  private List<TaskStatus> liveTasks() {
+  private List<Task> liveTasks() {
     return run.instances.stream()
-        .flatMap(instance -> instance.statuses.stream())
-        .filter(status -> !TaskStates.isTerminal(status.getState()))
+        .flatMap(instance -> instance.tasks.stream())
+        .filter(task -> !task.isTerminal())
         .collect(Collectors.toCollection(ArrayList::new));
   }
 
   private void index(Instance instance) {
-    instance.statuses.forEach(status -> byTaskId.put(status.getTaskId().getValue(), instance));
+    instance.tasks.forEach(task -> byTaskId.put(task.id(), instance));
   }
 }

@@ -3,8 +3,8 @@ package mtool.cli.run;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
-import mtool.cli.failure.Exit;
 import mtool.cli.failure.Failure;
+import mtool.cli.failure.Next;
 import mtool.cli.net.Reply;
 import mtool.cli.net.Request;
 import mtool.cli.net.Server;
@@ -20,7 +20,7 @@ final class SchedulerLink implements AutoCloseable {
   private static final Duration SILENCE = Duration.ofSeconds(45);
 
   /** Hears from a link, on the link's thread. */
-  interface Listener {
+  interface Subscriber {
     void received(SchedulerLink link, Event event);
 
     void lost(SchedulerLink link, Failure why);
@@ -30,7 +30,7 @@ final class SchedulerLink implements AutoCloseable {
   private final Thread reader;
   private volatile String streamId = "";
 
-  SchedulerLink(Server master, FrameworkInfo info, Listener listener) {
+  SchedulerLink(Server master, FrameworkInfo info, Subscriber subscriber) {
     this.master = master;
     Call.Builder subscribe =
         Call.newBuilder()
@@ -43,9 +43,9 @@ final class SchedulerLink implements AutoCloseable {
         Thread.startVirtualThread(
             () -> {
               try {
-                listener.lost(this, master.send(request, reply -> read(reply, listener)));
+                subscriber.lost(this, master.send(request, reply -> read(reply, subscriber)));
               } catch (Failure failure) {
-                listener.lost(this, failure);
+                subscriber.lost(this, failure);
               } catch (CancellationException _) {
                 // Closed.
               }
@@ -65,20 +65,19 @@ final class SchedulerLink implements AutoCloseable {
     reader.interrupt();
   }
 
-  private Failure read(Reply reply, Listener listener) throws IOException {
+  private Failure read(Reply reply, Subscriber subscriber) throws IOException {
     streamId = reply.headers().apply("Mesos-Stream-Id");
     if (streamId.isEmpty()) {
-      return new Failure(
-          Exit.UNREACHABLE,
-          "the master answered SUBSCRIBE with something that is not Mesos's event stream. Check the"
-              + " address, and that no login page or proxy is in the way.");
+      return new Failure.Unreachable(
+          "the master answered SUBSCRIBE with something that is not Mesos's event stream",
+          Next.CHECK_FOR_LOGIN_PAGE.hint());
     }
     for (byte[] frame = RecordIo.read(reply.body());
         frame != null;
         frame = RecordIo.read(reply.body())) {
-      listener.received(this, Event.parser().parsePartialFrom(frame));
+      subscriber.received(this, Event.parser().parsePartialFrom(frame));
     }
-    return new Failure(Exit.UNREACHABLE, "the master ended the event stream");
+    return new Failure.Unreachable("the master ended the event stream");
   }
 
   private static Request request(Call.Builder call) {

@@ -18,9 +18,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import mtool.cli.config.TextFile;
-import mtool.cli.failure.Exit;
 import mtool.cli.failure.Failure;
-import mtool.cli.term.JsonOut;
+import mtool.cli.text.JsonValues;
 import mtool.common.MessageJson;
 import mtool.common.StatusLabels;
 import org.apache.mesos.v1.Protos.Resource;
@@ -88,16 +87,15 @@ final class TaskFile {
           .readTree(TextFile.read(file));
     } catch (JsonProcessingException e) {
       String where = e.getLocation() == null ? "" : ", line " + e.getLocation().getLineNr();
-      throw new Failure(
-          Exit.USAGE,
-          file
-              + where
-              + ": not valid JSON: "
-              + e.getOriginalMessage()
-                  .replaceFirst(
-                      "(?s) \\((start marker|for \\w+ starting|not recognized as one|bound as).*",
-                      ""),
-          e);
+      throw new Failure.Usage(
+              file
+                  + where
+                  + ": not valid JSON: "
+                  + e.getOriginalMessage()
+                      .replaceFirst(
+                          "(?s) \\((start marker|for \\w+ starting|not recognized as one|bound as).*",
+                          ""))
+          .because(e);
     }
   }
 
@@ -127,7 +125,7 @@ final class TaskFile {
           if (field.getJavaType() != FieldDescriptor.JavaType.MESSAGE
               || field.isMapField()
               || value.isNull()) {
-            merge(JsonOut.object().set(name, value), message.clone().clear(), at);
+            merge(JsonValues.object().set(name, value), message.clone().clear(), at);
           } else if (!field.isRepeated()) {
             check(value, message.newBuilderForField(field), at);
           } else if (!value.isArray()) {
@@ -194,7 +192,7 @@ final class TaskFile {
                 + resource.getName()
                 + "' that is not a plain scalar or rising ranges, and only those can be matched");
       } else if (!ranges) {
-        Amounts.checked(file + ": " + resource.getName() + " of " + at, resource);
+        ResourceAmounts.checked(file + ": " + resource.getName() + " of " + at, resource);
       }
     }
     if (!StatusLabels.asMap(task.getLabels())

@@ -1,59 +1,38 @@
 package mtool.cli.term;
 
-import java.util.concurrent.TimeUnit;
+import java.time.Duration;
+import mtool.cli.time.Clock;
+import mtool.cli.time.Deadline;
 
 /** A progress bar on stderr, if that is a terminal. */
 public final class Progress implements AutoCloseable {
   private static final int WIDTH = 30;
-  private static final long REDRAW = TimeUnit.MILLISECONDS.toNanos(100);
+  private static final Duration REDRAW = Duration.ofMillis(100);
 
   private final Terminal terminal;
-  private final long total;
-  private final long started = System.nanoTime();
-  private long done;
-  private long drawnAt = started - REDRAW;
-  private boolean showing;
+  private final Clock clock;
+  private Deadline nextDraw;
 
-  public Progress(Terminal terminal, long totalBytes) {
+  public Progress(Terminal terminal, Clock clock) {
     this.terminal = terminal;
-    this.total = Math.max(1, totalBytes);
+    this.clock = clock;
+    this.nextDraw = clock.after(Duration.ZERO);
   }
 
-  public synchronized void add(long bytes) {
-    done += bytes;
-    long now = System.nanoTime();
-    if (terminal.isTerminal(Channel.ERR) && now - drawnAt >= REDRAW) {
-      drawnAt = now;
-      showing = true;
-      int filled = (int) Math.min(WIDTH, WIDTH * done / total);
-      terminal.print(
-          Channel.ERR,
-          "\r["
-              + "#".repeat(filled)
-              + "-".repeat(WIDTH - filled)
-              + "] "
-              + Math.min(100, 100 * done / total)
-              + "%  "
-              + Text.size((double) done)
-              + " of "
-              + Text.size((double) total)
-              + "  "
-              + Text.size(done * 1e9 / (now - started + 1))
-              + "/s\033[K");
-      terminal.flush();
+  public synchronized void show(long done, long total, String words) {
+    if (terminal.isTerminal(Channel.ERR) && nextDraw.hasPassed()) {
+      nextDraw = clock.after(REDRAW);
+      int percent = (int) Math.min(100, 100 * done / Math.max(1, total));
+      int filled = WIDTH * percent / 100;
+      terminal.showTransient(
+          "[" + "#".repeat(filled) + "-".repeat(WIDTH - filled) + "] " + percent + "%  " + words);
     }
-  }
-
-  /** Wipes the bar, so that a remark can take its line. */
-  public synchronized void clear() {
-    if (showing) {
-      terminal.wipeLine();
-    }
-    showing = false;
   }
 
   @Override
   public void close() {
-    clear();
+    if (terminal.isTerminal(Channel.ERR)) {
+      terminal.showTransient("");
+    }
   }
 }

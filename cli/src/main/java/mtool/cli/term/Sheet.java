@@ -2,6 +2,7 @@ package mtool.cli.term;
 
 import java.util.ArrayList;
 import java.util.List;
+import mtool.cli.text.Text;
 
 /** Rows of a heading and its text, as in {@code inspect} and {@code why}. */
 public final class Sheet {

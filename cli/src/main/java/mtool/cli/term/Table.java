@@ -5,6 +5,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
+import mtool.cli.text.Text;
 import org.jspecify.annotations.Nullable;
 
 /** Rows in columns that fit the terminal. Cells are made twice, so that none has to be kept. */

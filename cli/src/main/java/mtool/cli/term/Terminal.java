@@ -2,36 +2,29 @@ package mtool.cli.term;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.BufferedOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.EnumSet;
 import java.util.Map;
 import java.util.Set;
-import mtool.cli.failure.Exit;
-import mtool.cli.failure.Failure;
+import mtool.cli.failure.Unwritable;
+import mtool.cli.text.Text;
 
 /** Standard output and error. Text is UTF-8 in any locale, and the two stay in order. */
 public final class Terminal {
-  private static final int BUFFER = 1 << 16;
   private static final int LONGEST_REMARK = 1500;
 
-  /** Whoever read our output has gone, as {@code head} does. */
-  public static final class ClosedPipe extends RuntimeException {}
-
-  private final OutputStream out;
-  private final OutputStream err;
+  private final Output out;
+  private final Output err;
   private final Set<Channel> terminals;
   private final Map<String, String> env;
-  private final Set<Channel> midLine = EnumSet.noneOf(Channel.class);
-  private Channel last = Channel.OUT;
-  private volatile boolean debug;
+  private final Object remarking = new Object();
+  private boolean transientLine;
 
   public Terminal(
       OutputStream out, OutputStream err, Set<Channel> terminals, Map<String, String> env) {
-    this.out = new BufferedOutputStream(out, BUFFER);
-    this.err = new BufferedOutputStream(err, BUFFER);
+    this.out = new Output(out);
+    this.err = new Output(err);
     this.terminals = terminals;
     this.env = env;
   }
@@ -67,34 +60,16 @@ public final class Terminal {
     return columns.matches("[1-9]\\d{1,3}") ? Integer.parseInt(columns) : 80;
   }
 
-  public synchronized void write(Channel channel, byte[] bytes, int from, int to) {
-    if (channel != last) {
-      flush();
-      last = channel;
-    }
-    try {
-      (channel == Channel.OUT ? out : err).write(bytes, from, to - from);
-    } catch (IOException e) {
-      throw unwritable(e);
-    }
-    if (to > from && bytes[to - 1] == '\n') {
-      midLine.remove(channel);
-    } else if (to > from) {
-      midLine.add(channel);
-    }
+  public void write(Channel channel, byte[] bytes, int from, int to) {
+    (channel == Channel.OUT ? err : out).flush();
+    output(channel).write(bytes, from, to);
   }
 
   /** Ends a line that was left open, so that what comes next starts its own. */
-  public synchronized void startLine(Channel channel) {
-    if (midLine.contains(channel)) {
+  public void startLine(Channel channel) {
+    if (output(channel).midLine) {
       print(channel, "\n");
     }
-  }
-
-  synchronized void wipeLine() {
-    print(Channel.ERR, "\r\033[K");
-    midLine.remove(Channel.ERR);
-    flush();
   }
 
   public void print(Channel channel, String text) {
@@ -106,65 +81,60 @@ public final class Terminal {
     print(Channel.OUT, line + "\n");
   }
 
-  public synchronized void flush() {
-    try {
-      (last == Channel.OUT ? out : err).flush();
-    } catch (IOException e) {
-      throw unwritable(e);
-    }
+  public void flush() {
+    out.flush();
+    err.flush();
+  }
+
+  /** Whether a write has been waiting for its reader for a second. */
+  public boolean isBlocked(Channel channel) {
+    return output(channel).staysBusy(1000);
+  }
+
+  public boolean isBlocked() {
+    return isBlocked(Channel.OUT) || isBlocked(Channel.ERR);
   }
 
   /** A line on stderr. It is never a reason to stop, so it throws nothing. */
-  public synchronized void remark(String text) {
+  public void remark(String text) {
+    aside(
+        paint(Channel.ERR, Colour.DIM, "mtool:")
+            + " "
+            + Text.cut(Text.safe(text), LONGEST_REMARK)
+            + "\n",
+        false);
+  }
+
+  /** A line on stderr that the next one replaces. An empty one wipes it. */
+  void showTransient(String line) {
+    aside(line, !line.isEmpty());
+  }
+
+  private void aside(String text, boolean isTransient) {
     try {
-      flush();
-    } catch (ClosedPipe | Failure _) {
-      last = Channel.ERR;
-    }
-    try {
-      // On a screen, an open line of stdout is in the way too.
-      if (terminals.size() == 2 && midLine.remove(Channel.OUT)) {
-        midLine.add(Channel.ERR);
+      if (!out.staysBusy(200)) {
+        out.flush();
       }
-      startLine(Channel.ERR);
-      print(
-          Channel.ERR,
-          paint(Channel.ERR, Colour.DIM, "mtool:")
-              + " "
-              + Text.cut(Text.safe(text), LONGEST_REMARK)
-              + "\n");
-      flush();
-    } catch (ClosedPipe | Failure _) {
-      // There is nowhere left to say it.
+    } catch (Unwritable _) {
+      // The command's own next write reports that.
+    }
+    synchronized (remarking) {
+      // On a screen, an open line of stdout is in the way too.
+      boolean open = err.midLine || (terminals.size() == 2 && out.midLine);
+      byte[] bytes = ((transientLine ? "\r\033[K" : open ? "\n" : "") + text).getBytes(UTF_8);
+      out.midLine &= terminals.size() < 2;
+      transientLine = isTransient;
+      try {
+        err.write(bytes, 0, bytes.length);
+        err.midLine = false;
+        err.flush();
+      } catch (Unwritable _) {
+        // There is nowhere left to say it.
+      }
     }
   }
 
-  /** For work whose remarks would be beside the point. Under --debug they are kept. */
-  public Terminal withoutRemarks() {
-    return debug
-        ? this
-        : new Terminal(
-            OutputStream.nullOutputStream(), OutputStream.nullOutputStream(), Set.of(), env);
-  }
-
-  public void enableDebug() {
-    debug = true;
-  }
-
-  public boolean isDebug() {
-    return debug;
-  }
-
-  public void debug(String text) {
-    if (debug) {
-      remark("debug: " + text);
-    }
-  }
-
-  private static RuntimeException unwritable(IOException e) {
-    // Java gives no errno. The words are "Broken pipe", or on Windows "The pipe is being closed".
-    return String.valueOf(e.getMessage()).contains("pipe")
-        ? new ClosedPipe()
-        : new Failure(Exit.OTHER, "cannot write the output: " + e.getMessage(), e);
+  private Output output(Channel channel) {
+    return channel == Channel.OUT ? out : err;
   }
 }

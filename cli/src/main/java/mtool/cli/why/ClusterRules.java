@@ -4,7 +4,8 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import mtool.cli.term.Text;
+import mtool.cli.model.State;
+import mtool.cli.text.Text;
 import mtool.common.EndCause;
 
 /** Endings that the cluster brought about: limits, and what befell the agent or the executor. */
@@ -15,18 +16,19 @@ final class ClusterRules {
 
   static Optional<Verdict> memory(Evidence e) {
     Matcher requested =
-        Pattern.compile("Requested: (\\d+) ?([KMG]B)").matcher(e.task().last().message());
+        Pattern.compile("Requested: (\\d+) ?([KMG]B)")
+            .matcher(e.task().last().message().orElse(""));
     String limit =
         requested.find()
             ? requested.group(1) + " " + requested.group(2) + " "
-            : e.task().resources().mem() > 0
-                ? Text.number(e.task().resources().mem()) + " MB "
+            : e.task().spec().resources().mem() > 0
+                ? Text.number(e.task().spec().resources().mem()) + " MB "
                 : "";
     return e.reason("CONTAINER_LIMITATION_MEMORY")
         .or(
             () ->
                 e.cite(Log.AGENT, "OOM detected for container|" + LIMIT + "mem\\b")
-                    .filter(_ -> e.is("FAILED")))
+                    .filter(_ -> e.is(State.FAILED)))
         .map(
             cited ->
                 Verdict.of(
@@ -38,9 +40,11 @@ final class ClusterRules {
 
   static Optional<Verdict> disk(Evidence e) {
     String quota =
-        e.task().resources().disk() > 0 ? Text.number(e.task().resources().disk()) + " MB " : "";
+        e.task().spec().resources().disk() > 0
+            ? Text.number(e.task().spec().resources().disk()) + " MB "
+            : "";
     return e.reason("CONTAINER_LIMITATION_DISK")
-        .or(() -> e.cite(Log.AGENT, LIMIT + "disk\\b").filter(_ -> e.is("FAILED")))
+        .or(() -> e.cite(Log.AGENT, LIMIT + "disk\\b").filter(_ -> e.is(State.FAILED)))
         .map(
             cited ->
                 Verdict.of(
@@ -55,7 +59,7 @@ final class ClusterRules {
         .or(
             () ->
                 e.cite(Log.AGENT, "Initiating drain")
-                    .filter(_ -> e.is("KILLED") || e.is("GONE_BY_OPERATOR")))
+                    .filter(_ -> e.is(State.KILLED, State.GONE_BY_OPERATOR)))
         .map(
             cited ->
                 Verdict.of(
@@ -84,23 +88,27 @@ final class ClusterRules {
   static Optional<Verdict> agentLost(Evidence e) {
     return e.reason(
             "AGENT_REMOVED", "AGENT_REMOVED_BY_OPERATOR", "AGENT_DISCONNECTED", "AGENT_UNKNOWN")
-        .or(() -> e.is("GONE_BY_OPERATOR") ? Optional.of(e.status()) : e.label(EndCause.AGENT_LOST))
+        .or(
+            () ->
+                e.is(State.GONE_BY_OPERATOR)
+                    ? Optional.of(e.status())
+                    : e.label(EndCause.AGENT_LOST))
         .or(
             () ->
                 e.cite(Log.MASTER, "(Marked|Removed) agent ")
-                    .filter(_ -> (e.is("LOST") || e.is("GONE")) && e.endedFromOutside()))
+                    .filter(_ -> (e.is(State.LOST, State.GONE)) && e.endedFromOutside()))
         .map(
             cited ->
                 Verdict.of(
                     Cause.AGENT_LOST,
                     Reasons.orElse(
                         e,
-                        e.is("GONE_BY_OPERATOR")
+                        e.is(State.GONE_BY_OPERATOR)
                             ? "An operator marked its agent as gone."
                             : "Its agent was lost."),
                     cited,
                     "Look at that host, and see: mtool master-log --grep "
-                        + Text.shellWord(e.task().agentId())));
+                        + Text.shellWord(e.task().agentId().orElse(e.task().id()))));
   }
 
   static Optional<Verdict> executorCrashed(Evidence e) {
@@ -111,13 +119,13 @@ final class ClusterRules {
             Log.AGENT,
             "Executor '.*' of framework \\S+ (exited with status \\d+|terminated with signal .*)");
     return e.reason("EXECUTOR_TERMINATED", "COMMAND_EXECUTOR_FAILED")
-        .filter(_ -> e.is("FAILED"))
+        .filter(_ -> e.is(State.FAILED))
         .or(
             () ->
                 ended
                     .filter(
                         clue ->
-                            e.is("FAILED")
+                            e.is(State.FAILED)
                                 && e.endedFromOutside()
                                 && !clue.group(1).endsWith("Killed"))
                     .map(Evidence.Clue::cite))
@@ -133,8 +141,9 @@ final class ClusterRules {
   }
 
   static Optional<Verdict> otherReason(Evidence e) {
-    return Optional.of(e.task().last().reason())
-        .filter(reason -> !reason.isEmpty())
+    return e.task()
+        .last()
+        .reason()
         .map(
             reason ->
                 Verdict.of(

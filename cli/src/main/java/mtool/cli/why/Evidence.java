@@ -1,5 +1,6 @@
 package mtool.cli.why;
 
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -9,10 +10,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import mtool.cli.cluster.Status;
-import mtool.cli.cluster.Task;
 import mtool.cli.logs.MesosLines;
-import mtool.cli.term.Text;
+import mtool.cli.model.State;
+import mtool.cli.model.Status;
+import mtool.cli.model.Task;
+import mtool.cli.text.Text;
 import mtool.common.EndCause;
 import mtool.common.ExitStatus;
 import mtool.common.StatusLabels;
@@ -22,8 +24,8 @@ import mtool.common.StatusLabels;
  *
  * @param logs lines that bear on this run, oldest first
  * @param siblings other tasks in the same executor's container
- * @param frameworkRemoved when its framework was removed, or 0
- * @param lastOutput when it last wrote, by our executor's index, or 0
+ * @param frameworkRemoved when its framework was removed
+ * @param lastOutput when it last wrote, by our executor's index
  * @param looked the sources that answered
  * @param unavailable those that did not, each with why
  */
@@ -31,10 +33,13 @@ public record Evidence(
     Task task,
     Map<Log, List<String>> logs,
     List<Task> siblings,
-    double frameworkRemoved,
-    double lastOutput,
+    Optional<Instant> frameworkRemoved,
+    Optional<Instant> lastOutput,
     List<String> looked,
     List<String> unavailable) {
+  static final String STATUSES = "the master's statuses";
+  static final String SANDBOX = "the sandbox";
+
   /** A line in which a pattern was found, with the pattern's groups. */
   record Clue(Log log, String line, MatchResult match) {
     String group(int number) {
@@ -49,8 +54,12 @@ public record Evidence(
 
   /** What the master's list alone says. */
   public static Evidence of(Task task) {
+    return of(task, Map.of(), STATUSES);
+  }
+
+  static Evidence of(Task task, Map<Log, List<String>> logs, String source) {
     return new Evidence(
-        task, Map.of(), List.of(), 0, 0, List.of("the master's statuses"), List.of());
+        task, logs, List.of(), Optional.empty(), Optional.empty(), List.of(source), List.of());
   }
 
   List<String> lines(Log log) {
@@ -88,16 +97,13 @@ public record Evidence(
         .or(() -> find(Log.STDOUT, regex).filter(clue -> MesosLines.isMesos(clue.line())));
   }
 
-  boolean is(String state) {
-    return task.shortState().equals(state);
+  boolean is(State... states) {
+    return task.is(states);
   }
 
   /** The last status, if its reason is one of these, given without REASON_. */
   Optional<String> reason(String... names) {
-    String reason = task.last().reason().replace("_SLAVE_", "_AGENT_");
-    return Stream.of(names).anyMatch(name -> reason.equals("REASON_" + name))
-        ? Optional.of(status())
-        : Optional.empty();
+    return task.last().hasReason(names) ? Optional.of(status()) : Optional.empty();
   }
 
   /**
@@ -121,21 +127,23 @@ public record Evidence(
   /** The last status in a line: its state, and its reason and message where they are known. */
   String status() {
     Status last = task.last();
-    String message = Text.cut(last.message().lines().findFirst().orElse(""), 300);
     return "status: "
-        + (last.reason().isEmpty() ? task.state() : last.reason())
-        + (message.isEmpty() ? "" : ", \"" + message + "\"");
+        + last.reason().orElse(task.stateName())
+        + last.message()
+            .map(message -> ", \"" + Text.cut(message.lines().findFirst().orElse(""), 300) + "\"")
+            .orElse("");
   }
 
   /** Whether the agent or the master, and not the executor, made the last status. */
   boolean endedFromOutside() {
     return task.last().container().isEmpty()
-        || !task.last().reason().matches("|REASON_(MAX_COMPLETION_TIME_REACHED|AGENT_DRAINING)");
+        || (task.last().reason().isPresent()
+            && !task.last().hasReason("MAX_COMPLETION_TIME_REACHED", "AGENT_DRAINING"));
   }
 
   /** How the task's process ended, and where that is written. */
-  Optional<Map.Entry<ExitStatus, String>> exit() {
-    ExitStatus exit = task.last().exit();
+  public Optional<Map.Entry<ExitStatus, String>> exit() {
+    ExitStatus exit = task.last().exit().orElse(null);
     if (exit != null) {
       return Optional.of(Map.entry(exit, task.last().message().isEmpty() ? labels() : status()));
     }
@@ -158,7 +166,7 @@ public record Evidence(
 
   String agentLog() {
     return "mtool agent-log "
-        + Text.shellWord(task.agentId())
+        + Text.shellWord(task.agentId().orElse(""))
         + " --grep "
         + Text.shellWord(task.id());
   }

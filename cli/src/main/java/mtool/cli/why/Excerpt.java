@@ -3,7 +3,7 @@ package mtool.cli.why;
 import java.util.ArrayList;
 import java.util.List;
 import mtool.cli.logs.MesosLines;
-import mtool.cli.term.Text;
+import mtool.cli.text.Text;
 
 /** The last lines that a task itself wrote, fit for a screen. */
 public record Excerpt(String stream, List<String> lines) {

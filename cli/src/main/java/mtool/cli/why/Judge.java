@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import mtool.cli.cluster.Task;
+import mtool.cli.model.Task;
 import org.jspecify.annotations.Nullable;
 
 /** From evidence to a verdict, and nothing else: it asks nobody and never guesses. */
@@ -63,7 +63,7 @@ public final class Judge {
   /** A few words from the master's list alone, or null where that shows no cause. */
   public static @Nullable String summary(Task task) {
     // Most of a long list has nothing to go by, and is spared the rules.
-    if (!task.isTerminal() || (task.last().labels().isEmpty() && task.last().healthy() == null)) {
+    if (!task.isTerminal() || (task.last().labels().isEmpty() && task.last().healthy().isEmpty())) {
       return null;
     }
     Verdict verdict = judge(Evidence.of(task));

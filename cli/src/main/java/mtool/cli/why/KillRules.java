@@ -1,11 +1,13 @@
 package mtool.cli.why;
 
-import java.util.Comparator;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import mtool.cli.cluster.Task;
-import mtool.cli.term.Text;
+import mtool.cli.model.State;
+import mtool.cli.model.Task;
+import mtool.cli.text.Text;
 import mtool.common.EndCause;
 import mtool.common.ExitStatus;
 import mtool.common.Signals;
@@ -14,7 +16,7 @@ import mtool.common.StatusLabels;
 /** Endings in which the task was told to stop. */
 final class KillRules {
   /** The default executor gives siblings 3 s. */
-  private static final double SIBLING_SECONDS = 5;
+  private static final Duration SIBLINGS_GRACE = Duration.ofSeconds(5);
 
   private KillRules() {}
 
@@ -46,17 +48,20 @@ final class KillRules {
                 e.siblings().stream()
                     .filter(
                         other ->
-                            e.is("KILLED")
+                            e.is(State.KILLED)
                                 && !e.endedFromOutside()
                                 && asked(e).isEmpty()
                                 && !wasUnhealthy(task)
                                 && !task.last().labels().containsKey(StatusLabels.CAUSE))
                     .filter(
                         other ->
-                            other.state().matches("TASK_(FAILED|KILLED)")
-                                && other.ended() < task.ended()
-                                && task.ended() - other.ended() < SIBLING_SECONDS)
-                    .min(Comparator.comparingDouble(Task::ended))
+                            other.state().isAny(State.FAILED, State.KILLED)
+                                && isWithin(
+                                    other.ended(),
+                                    task.ended(),
+                                    Duration.ofNanos(1),
+                                    SIBLINGS_GRACE))
+                    .min(Task.BY_LAST_CHANGE)
                     .map(
                         other ->
                             sibling(
@@ -64,7 +69,7 @@ final class KillRules {
                                 "status: "
                                     + other.id()
                                     + ", in the same container, ended "
-                                    + other.state()
+                                    + other.stateName()
                                     + " just before")));
   }
 
@@ -85,7 +90,7 @@ final class KillRules {
         .or(
             () ->
                 Optional.of("status: TASK_KILLED with healthy=false")
-                    .filter(_ -> e.is("KILLED") && Boolean.FALSE.equals(e.task().last().healthy())))
+                    .filter(_ -> e.is(State.KILLED) && e.task().last().isUnhealthy()))
         .map(
             cited ->
                 Verdict.of(
@@ -103,7 +108,7 @@ final class KillRules {
   }
 
   static Optional<Verdict> frameworkRemoved(Evidence e) {
-    boolean byMaster = e.is("KILLED") && e.endedFromOutside();
+    boolean byMaster = e.is(State.KILLED) && e.endedFromOutside();
     return e.reason("FRAMEWORK_REMOVED")
         .or(
             () ->
@@ -111,8 +116,11 @@ final class KillRules {
                     .filter(
                         _ ->
                             byMaster
-                                && e.frameworkRemoved() > 0
-                                && Math.abs(e.frameworkRemoved() - e.task().ended()) < 1))
+                                && isWithin(
+                                    e.frameworkRemoved(),
+                                    e.task().ended(),
+                                    Duration.ofSeconds(-1),
+                                    Duration.ofSeconds(1))))
         .or(
             () ->
                 e.cite(Log.MASTER, "Processing TEARDOWN|Framework failover timeout")
@@ -134,7 +142,7 @@ final class KillRules {
         .or(
             () ->
                 e.fromExecutor("] Shutting down$")
-                    .filter(_ -> e.is("KILLED") && asked(e).isEmpty())
+                    .filter(_ -> e.is(State.KILLED) && asked(e).isEmpty())
                     .map(Evidence.Clue::cite))
         .map(
             cited ->
@@ -146,7 +154,7 @@ final class KillRules {
   }
 
   static Optional<Verdict> killed(Evidence e) {
-    if (!e.is("KILLED")) {
+    if (!e.is(State.KILLED)) {
       return Optional.empty();
     }
     ExitStatus exit = e.exit().map(Map.Entry::getKey).orElse(null);
@@ -207,8 +215,18 @@ final class KillRules {
 
   private static boolean wasUnhealthy(Task task) {
     return task.statuses().stream()
-        .anyMatch(
-            status ->
-                status.state().equals("TASK_RUNNING") && Boolean.FALSE.equals(status.healthy()));
+        .anyMatch(status -> status.state() == State.RUNNING && status.isUnhealthy());
+  }
+
+  /** Whether both times are known, and the second is that much after the first. */
+  private static boolean isWithin(
+      Optional<Instant> first, Optional<Instant> second, Duration least, Duration most) {
+    return first.isPresent()
+        && second
+            .filter(
+                time ->
+                    !time.isBefore(first.get().plus(least))
+                        && time.isBefore(first.get().plus(most)))
+            .isPresent();
   }
 }

@@ -6,6 +6,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import mtool.cli.model.State;
 import mtool.common.EndCause;
 
 /** Why a task never got to run. */
@@ -18,7 +19,7 @@ final class LaunchRules {
 
   static Optional<Verdict> refused(Evidence e) {
     return Optional.of(e)
-        .filter(_ -> e.is("ERROR"))
+        .filter(_ -> e.is(State.ERROR))
         .map(
             _ ->
                 Verdict.of(
@@ -122,7 +123,7 @@ final class LaunchRules {
     return e.find(Log.STDERR, NOT_FOUND)
         .filter(
             clue ->
-                e.is("FAILED")
+                e.is(State.FAILED)
                     && !own.isEmpty()
                     && own.getLast().equals(clue.line())
                     && (code == 127 || !clue.group(1).isEmpty()))
@@ -154,7 +155,7 @@ final class LaunchRules {
                 e.find(Log.AGENT, "Creating sandbox '.*' for user '(.*)'")
                     .filter(
                         _ ->
-                            (e.is("DROPPED") || e.is("LOST"))
+                            (e.is(State.DROPPED, State.LOST))
                                 && e.find(Log.AGENT, "Launching executor").isEmpty())
                     .map(
                         clue ->
@@ -183,13 +184,13 @@ final class LaunchRules {
 
   private static boolean neverRan(Evidence e) {
     return e.task().statuses().stream()
-            .noneMatch(status -> status.state().matches("TASK_(STARTING|RUNNING)"))
-        && e.task().last().exit() == null;
+            .noneMatch(status -> status.state().isAny(State.STARTING, State.RUNNING))
+        && e.task().last().exit().isEmpty();
   }
 
   /** Looks in Mesos's own account of a failed launch. Gives the first group, and the citation. */
   private static Optional<Map.Entry<String, String>> failure(Evidence e, String regex) {
-    Matcher inMessage = Pattern.compile(regex).matcher(e.task().last().message());
+    Matcher inMessage = Pattern.compile(regex).matcher(e.task().last().message().orElse(""));
     if (inMessage.find()) {
       return Optional.of(Map.entry(Objects.requireNonNullElse(inMessage.group(1), ""), e.status()));
     }

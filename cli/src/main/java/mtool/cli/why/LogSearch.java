@@ -4,30 +4,50 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.Set;
+import java.util.StringTokenizer;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import mtool.cli.cluster.Resources;
-import mtool.cli.cluster.Status;
-import mtool.cli.cluster.Task;
-import mtool.cli.logs.Snapshot;
+import mtool.cli.logs.LogFiles;
 import mtool.cli.logs.Tail;
+import mtool.cli.model.Spec;
+import mtool.cli.model.Status;
+import mtool.cli.model.Task;
 
 /** Bounded searches of logs, from their ends. Lines are given oldest first. */
 final class LogSearch {
   private static final long DAEMON_BYTES = 8 << 20;
   private static final long SANDBOX_BYTES = 1 << 20;
-  private static final int MOST_LINES = 200;
+  static final int MOST_LINES = 200;
   private static final int LONGEST_LINE = 4000;
+
+  private static final String SEPARATORS = " '/:";
+
+  /** Looks for the lines of one task in a daemon's log. */
+  interface Search {
+    /** It is shown only the lines that hold one of these, and those that bear on all tasks. */
+    List<String> names();
+
+    /** Sees lines, newest first, until it returns false. */
+    boolean visit(String line);
+
+    List<String> lines();
+  }
 
   private LogSearch() {}
 
   /** The last lines that hold some text, which may be empty. */
-  static List<String> lastLines(Snapshot log, String holding) {
+  static List<String> lastLines(LogFiles log, String holding) {
     Deque<String> lines = new ArrayDeque<>();
     Tail.walk(
         log,
@@ -42,82 +62,72 @@ final class LogSearch {
     return List.copyOf(lines);
   }
 
-  /** The agent's lines about one run. Those of other runs with the same id are left out. */
-  static List<String> onAgent(Snapshot log, Task task) {
-    Pattern about =
-        Pattern.compile(
-            "(?:[ ']|executors/)(?:"
-                + Pattern.quote(task.id())
-                + "|"
-                + Pattern.quote(task.executorId())
-                + ")[ '/]");
-    Deque<String> lines = new ArrayDeque<>();
-    AtomicBoolean afterItsEnd = new AtomicBoolean(task.isTerminal());
-    Tail.walk(
-        log,
-        DAEMON_BYTES,
-        bytes -> {
-          String line = text(bytes);
-          boolean ours =
-              (!task.container().isEmpty() && line.contains(task.container()))
-                  || (line.contains(task.frameworkId()) && about.matcher(line).find());
-          if (ours
-              && line.contains("Handling status update " + task.state() + " ")
-              && line.contains(" " + task.id() + " ")) {
-            afterItsEnd.set(false);
-          }
-          // What befell the agent or a shared executor after the task's end is not why it ended.
-          if (!afterItsEnd.get()
-              && (ours || line.contains("Initiating drain"))
-              && !line.contains("HTTP GET")
-              && lines.size() < MOST_LINES) {
-            lines.addFirst(line);
-          }
-          if (!ours || !line.contains("Got assigned task") || !line.contains(task.id())) {
-            return true;
-          }
-          boolean anotherRun =
-              !task.container().isEmpty()
-                  && lines.stream().anyMatch(kept -> kept.contains("Launching container"))
-                  && lines.stream().noneMatch(kept -> kept.contains(task.container()));
-          if (anotherRun) {
-            lines.clear();
-            afterItsEnd.set(task.isTerminal());
-          }
-          return afterItsEnd.get() || anotherRun;
-        });
-    return List.copyOf(lines);
+  /** The agent's lines about each run, by its key, from one reading of the log. */
+  static Map<String, List<String>> onAgent(LogFiles log, Collection<Task> tasks) {
+    return searchAll(log, tasks, AgentLogSearch::new, AgentLogSearch::isGeneral);
   }
 
-  /** The master's lines about the task, its framework's removal and its agent's loss. */
-  static List<String> onMaster(Snapshot log, Task task) {
-    Deque<String> lines = new ArrayDeque<>();
+  static Map<String, List<String>> onMaster(LogFiles log, Collection<Task> tasks) {
+    return searchAll(log, tasks, MasterLogSearch::new, MasterLogSearch::isGeneral);
+  }
+
+  /** Whether the line holds an id as a word of its own. */
+  static boolean names(String line, String id) {
+    return line.contains(" " + id + " ")
+        || line.contains("'" + id + "'")
+        || line.contains("executors/" + id + "/");
+  }
+
+  /** Lines are handed out by their words, so that the work does not grow with lines times tasks. */
+  private static Map<String, List<String>> searchAll(
+      LogFiles log,
+      Collection<Task> tasks,
+      Function<Task, Search> newSearch,
+      Predicate<String> general) {
+    Map<String, Search> searches = new HashMap<>();
+    Map<String, List<Search>> byWord = new HashMap<>();
+    for (Task task : tasks) {
+      Search search = newSearch.apply(task);
+      searches.put(task.runKey(), search);
+      for (String name : search.names()) {
+        words(name).stream()
+            .max(Comparator.comparingInt(String::length))
+            .ifPresent(word -> byWord.computeIfAbsent(word, _ -> new ArrayList<>()).add(search));
+      }
+    }
+    Set<Search> open = new HashSet<>(searches.values());
     Tail.walk(
         log,
         DAEMON_BYTES,
         bytes -> {
           String line = text(bytes);
-          boolean framework = line.contains(task.frameworkId());
-          boolean ours =
-              framework
-                  && (line.contains(" " + task.id() + " ") || line.contains("'" + task.id() + "'"));
-          if (lines.size() < MOST_LINES
-              && (ours
-                  || (framework && (line.contains("TEARDOWN") || line.contains("failover timeout")))
-                  || line.contains("Marked agent " + task.agentId() + " ")
-                  || line.contains("Removed agent " + task.agentId() + " "))) {
-            lines.addFirst(line);
+          if (!line.contains("HTTP GET")) {
+            Set<Search> concerned = new HashSet<>(general.test(line) ? open : Set.of());
+            words(line).forEach(word -> concerned.addAll(byWord.getOrDefault(word, List.of())));
+            concerned.stream()
+                .filter(search -> open.contains(search) && !search.visit(line))
+                .forEach(open::remove);
           }
-          return !(ours && line.contains("Launching task"));
+          return !open.isEmpty();
         });
-    return List.copyOf(lines);
+    Map<String, List<String>> found = new HashMap<>();
+    searches.forEach((key, search) -> found.put(key, search.lines()));
+    return found;
+  }
+
+  private static List<String> words(String text) {
+    List<String> words = new ArrayList<>();
+    for (StringTokenizer tokens = new StringTokenizer(text, SEPARATORS); tokens.hasMoreTokens(); ) {
+      words.add(tokens.nextToken());
+    }
+    return words;
   }
 
   /** A task that the master refused is nowhere but in its log. */
-  static Optional<Task> refusal(Snapshot log, String typed) {
+  static Optional<Task> refusal(LogFiles log, String typed) {
     Pattern refusal =
         Pattern.compile(
-            "Sending status update (TASK_ERROR|TASK_DROPPED|TASK_LOST) (?:\\(.*?\\) )?for task ("
+            "Sending status update (TASK_(?:ERROR|DROPPED|LOST)) (?:\\(.*?\\) )?for task ("
                 + Pattern.quote(typed.strip())
                 + "(?:\\.\\S*)?) of framework (\\S+) '(.*?)'?$");
     List<Task> found = new ArrayList<>();
@@ -127,28 +137,25 @@ final class LogSearch {
         bytes -> {
           Matcher line = refusal.matcher(text(bytes));
           if (line.find()) {
+            Optional<String> message = Optional.of(line.group(4));
             Status status =
-                new Status(
-                    line.group(1),
-                    0,
-                    null,
-                    Map.of(),
-                    "",
-                    false,
-                    line.group(4),
-                    line.group(4).contains("invalid offers") ? "REASON_INVALID_OFFERS" : "");
+                Status.of(line.group(1))
+                    .explained(
+                        message,
+                        message
+                            .filter(words -> words.contains("invalid offers"))
+                            .map(_ -> "REASON_INVALID_OFFERS"));
             found.add(
                 new Task(
                     line.group(2),
                     typed,
                     line.group(3),
-                    "",
-                    "",
+                    Optional.empty(),
+                    Optional.empty(),
                     line.group(1),
                     List.of(status),
                     Map.of(),
-                    Resources.NONE,
-                    ""));
+                    Spec.UNKNOWN));
           }
           return found.isEmpty();
         });

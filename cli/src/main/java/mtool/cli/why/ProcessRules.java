@@ -2,6 +2,7 @@ package mtool.cli.why;
 
 import java.util.Map;
 import java.util.Optional;
+import mtool.cli.model.State;
 import mtool.common.ExitStatus;
 import mtool.common.Signals;
 
@@ -10,17 +11,17 @@ final class ProcessRules {
   private ProcessRules() {}
 
   static Optional<Verdict> notDead(Evidence e) {
-    boolean unhealthy = Boolean.FALSE.equals(e.task().last().healthy());
+    boolean unhealthy = e.task().last().isUnhealthy();
     return Optional.ofNullable(
-        switch (e.task().shortState()) {
-          case "FINISHED" ->
+        switch (e.task().state()) {
+          case FINISHED ->
               Verdict.of(
                   Cause.FINISHED,
                   "Nothing went wrong: it finished.",
                   e.exit().map(Map.Entry::getValue).orElse(e.status()),
                   "See its output: " + e.mtool("logs"));
-          case "STAGING", "STARTING" -> staging(e);
-          case "RUNNING" ->
+          case STAGING, STARTING -> staging(e);
+          case RUNNING ->
               unhealthy
                   ? Verdict.of(
                       Cause.RUNNING_UNHEALTHY,
@@ -31,18 +32,18 @@ final class ProcessRules {
                       "It will be killed if that goes on. Watch it: " + e.mtool("logs -f"))
                   : Verdict.of(
                       Cause.RUNNING,
-                      e.task().last().healthy() == null
+                      e.task().last().healthy().isEmpty()
                           ? "It is running, and nothing is known to be wrong."
                           : "It is running, and passes its health check.",
                       e.status(),
                       "Watch it: " + e.mtool("logs -f"));
-          case "KILLING" ->
+          case KILLING ->
               Verdict.of(
                   Cause.STOPPING,
                   "It has been told to stop, and is within its grace period.",
                   e.status(),
                   "Watch it end: " + e.mtool("logs -f"));
-          case "UNREACHABLE", "UNKNOWN" ->
+          case UNREACHABLE, UNKNOWN ->
               Verdict.of(
                   Cause.AGENT_UNREACHABLE,
                   "The master has lost touch with its agent. The task may still be running.",
@@ -61,7 +62,7 @@ final class ProcessRules {
         fetching
             .map(clue -> "It has not started: the agent is still fetching '" + clue.group(1) + "'.")
             .orElse(
-                e.is("STAGING")
+                e.is(State.STAGING)
                     ? "It has not started: its executor has not reported on it yet."
                     : "Its executor is starting it."),
         fetching.or(() -> e.find(Log.AGENT, ".")).map(Evidence.Clue::cite).orElse(e.status()),
@@ -70,7 +71,7 @@ final class ProcessRules {
 
   static Optional<Verdict> exited(Evidence e) {
     return e.exit()
-        .filter(exit -> !e.is("KILLED") && exit.getKey().shellCode() != 0)
+        .filter(exit -> !e.is(State.KILLED) && exit.getKey().shellCode() != 0)
         .map(
             exit ->
                 switch (exit.getKey()) {

@@ -1,6 +1,5 @@
 package mtool.cli.why;
 
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A plain sentence for each reason that Mesos can give. */
@@ -59,6 +58,6 @@ final class Reasons {
 
   /** The sentence for the last status's reason, or else the given one. */
   static String orElse(Evidence evidence, String otherwise) {
-    return Objects.requireNonNullElse(sentence(evidence.task().last().reason()), otherwise);
+    return evidence.task().last().reason().map(Reasons::sentence).orElse(otherwise);
   }
 }

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.protobuf.ByteString;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -24,6 +25,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import mtool.cli.command.Commands;
+import mtool.cli.command.JobOptions;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -45,13 +48,13 @@ import picocli.CommandLine;
 
 class SchedulerTest {
   private static Run run(String... flags) {
-    Job job =
-        CommandLine.populateCommand(
-                new JobOptions(),
+    CommandLine.ParseResult parsed =
+        Commands.parser("run")
+            .parseArgs(
                 Stream.concat(Stream.of(flags), Stream.of("--name", "j", "true"))
-                    .toArray(String[]::new))
-            .toJob(Map.of());
-    return new Run(job, "master", 0);
+                    .toArray(String[]::new));
+    JobOptions options = (JobOptions) parsed.commandSpec().mixins().get("work").userObject();
+    return new Run(options.request().toJob(Map.of()), "master", Instant.EPOCH);
   }
 
   private static Event subscribed() {
@@ -68,8 +71,8 @@ class SchedulerTest {
         .setFrameworkId(FrameworkID.newBuilder().setValue("F"))
         .setAgentId(AgentID.newBuilder().setValue("S"))
         .setHostname("a.example")
-        .addResources(Amounts.scalar("cpus", cpus))
-        .addResources(Amounts.scalar("mem", 1e6));
+        .addResources(ResourceAmounts.scalar("cpus", cpus))
+        .addResources(ResourceAmounts.scalar("mem", 1e6));
   }
 
   private static Event offers(Offer.Builder offer) {
@@ -97,12 +100,12 @@ class SchedulerTest {
         .build();
   }
 
-  private static Step step(Scheduler scheduler, long now, Event... events) {
+  private static SchedulerActions step(Scheduler scheduler, long now, Event... events) {
     Stream.of(events).forEach(event -> scheduler.received(event, now));
     return scheduler.settle(now);
   }
 
-  private static List<TaskInfo> launched(Step step) {
+  private static List<TaskInfo> launched(SchedulerActions step) {
     return step.calls.stream()
         .flatMap(call -> call.getAccept().getOperationsList().stream())
         .flatMap(operation -> operation.getLaunch().getTaskInfosList().stream())
@@ -131,7 +134,7 @@ class SchedulerTest {
         offer(plain / 1e3)
             .addResources(ranges)
             .addResources(
-                Amounts.scalar("cpus", reserved / 1e3).toBuilder()
+                ResourceAmounts.scalar("cpus", reserved / 1e3).toBuilder()
                     .addReservations(Resource.ReservationInfo.newBuilder().setRole("r")));
     List<TaskInfo> tasks =
         launched(
@@ -150,7 +153,8 @@ class SchedulerTest {
             .filter(resource -> resource.getName().equals("cpus"))
             .collect(
                 Collectors.groupingBy(
-                    Resource::getReservationsCount, Collectors.summingLong(Pool::amount)));
+                    Resource::getReservationsCount,
+                    Collectors.summingLong(OfferedResources::amount)));
     assertThat(cpus.getOrDefault(1, 0L)).isEqualTo(Math.min(reserved, tasks.size() * each));
     assertThat(cpus.getOrDefault(0, 0L)).isEqualTo(Math.max(0, tasks.size() * each - reserved));
     assertThat(
@@ -182,7 +186,7 @@ class SchedulerTest {
                 events.addAll(
                     Collections.nCopies(random.nextInt(3), update(id, states.getFirst(), null))));
         events.add(offers(offer(random.nextInt(3))));
-        Step step = step(scheduler, 0, events.toArray(Event[]::new));
+        SchedulerActions step = step(scheduler, 0, events.toArray(Event[]::new));
         events.clear();
         alive = random.nextInt(8) > 0;
         journal = alive && step.changed ? JournalFormat.write(run) : journal;
@@ -231,9 +235,9 @@ class SchedulerTest {
         id,
         (_, states) -> {
           run.instances.stream()
-              .flatMap(instance -> instance.statuses.stream())
-              .filter(status -> status.getTaskId().getValue().equals(id))
-              .forEach(status -> states.remove(status.getState()));
+              .flatMap(instance -> instance.tasks.stream())
+              .filter(task -> task.id().equals(id))
+              .forEach(task -> states.remove(TaskState.valueOf(task.stateName())));
           return states.isEmpty() ? null : states;
         });
   }
@@ -275,7 +279,7 @@ class SchedulerTest {
   @Test
   void aTaskLastHeardOfBeforeTheFailoverTimeoutIsNotLaunchedAgain() {
     for (int seconds : List.of(59, 61)) {
-      Run run = run("--failover-timeout", "PT1M", "--retries", "1");
+      Run run = run("--failover-timeout", "1m", "--retries", "1");
       Event.Builder gone =
           update(launchOne(new Scheduler(run)), TASK_GONE, TaskStatus.Reason.REASON_RECONCILIATION)
               .toBuilder();

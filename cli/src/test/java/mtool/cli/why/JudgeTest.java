@@ -4,9 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.Map;
-import mtool.cli.cluster.Resources;
-import mtool.cli.cluster.Status;
-import mtool.cli.cluster.Task;
+import java.util.Optional;
+import mtool.cli.model.ContainerId;
+import mtool.cli.model.MesosTime;
+import mtool.cli.model.Resources;
+import mtool.cli.model.Spec;
+import mtool.cli.model.Status;
+import mtool.cli.model.Task;
 import org.apache.mesos.v1.Protos.TaskStatus;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -23,26 +27,25 @@ class JudgeTest {
     Status last =
         new Status(
             "TASK_" + state,
-            2,
-            null,
+            MesosTime.of(2),
+            Optional.empty(),
             labels,
-            reason.isEmpty() && logs.isEmpty() ? "c" : "",
-            false,
-            message,
-            reason.isEmpty() ? "" : "REASON_" + reason);
+            Optional.of(new ContainerId("c", Optional.empty()))
+                .filter(_ -> reason.isEmpty() && logs.isEmpty()),
+            Optional.of(message).filter(text -> !text.isEmpty()),
+            Optional.of("REASON_" + reason).filter(_ -> !reason.isEmpty()));
     Task task =
         new Task(
             "t",
             "t",
             "F",
-            "",
-            "S",
-            last.state(),
+            Optional.empty(),
+            Optional.of("S"),
+            last.stateName(),
             List.of(last),
             Map.of(),
-            new Resources(1, 256, 0, 0, ""),
-            "*");
-    return Judge.judge(new Evidence(task, logs, List.of(), 0, 0, List.of(), List.of()));
+            Spec.of(new Resources(1, 256, 0, 0, Optional.empty())));
+    return Judge.judge(Evidence.of(task, logs, Evidence.STATUSES));
   }
 
   @Test

@@ -1,0 +1,135 @@
+package mtool.cli.cluster;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.StringJoiner;
+import mtool.cli.model.ContainerId;
+import mtool.cli.model.MesosTime;
+import mtool.cli.model.Resources;
+import mtool.cli.model.Spec;
+import mtool.cli.model.Status;
+import mtool.cli.model.Task;
+import mtool.cli.text.JsonValues;
+
+/** Reads tasks in the form of the read-only endpoints, or in that of the v1 API. */
+final class TaskJson {
+  private TaskJson() {}
+
+  static Task task(JsonNode json) {
+    List<Status> statuses = new ArrayList<>();
+    Optional<ContainerId> container = Optional.empty();
+    for (JsonNode status : json.path("statuses")) {
+      // One object for all of a task's statuses, since there may be 100,000 tasks.
+      Optional<ContainerId> own = container(status);
+      container = own.equals(container) ? container : own;
+      statuses.add(status(status, container));
+    }
+    return new Task(
+        id(json, "id", "task_id").orElse(""),
+        json.path("name").asText().intern(),
+        id(json, "framework_id", "framework_id").orElse("").intern(),
+        id(json, "executor_id", "executor_id"),
+        id(json, "slave_id", "agent_id").map(String::intern),
+        json.path("state").asText().intern(),
+        List.copyOf(statuses),
+        labels(json.path("labels")),
+        spec(json));
+  }
+
+  static Status status(JsonNode json) {
+    return status(json, container(json));
+  }
+
+  static Resources resources(JsonNode json) {
+    if (!json.isArray()) {
+      return new Resources(
+          json.path("cpus").asDouble(),
+          json.path("mem").asDouble(),
+          json.path("disk").asDouble(),
+          json.path("gpus").asDouble(),
+          JsonValues.text(json.path("ports")));
+    }
+    ObjectNode sums = JsonValues.object();
+    StringJoiner ports = new StringJoiner(", ", "[", "]").setEmptyValue("");
+    for (JsonNode resource : json) {
+      String name = resource.path("name").asText();
+      sums.put(name, sums.path(name).asDouble() + resource.path("scalar").path("value").asDouble());
+      if (name.equals("ports")) {
+        resource
+            .path("ranges")
+            .path("range")
+            .forEach(
+                range ->
+                    ports.add(range.path("begin").asText() + "-" + range.path("end").asText()));
+      }
+    }
+    return resources(sums.put("ports", ports.toString()));
+  }
+
+  private static Status status(JsonNode json, Optional<ContainerId> container) {
+    return new Status(
+        json.path("state").asText().intern(),
+        MesosTime.of(json.path("timestamp").asDouble()),
+        json.has("healthy") ? Optional.of(json.path("healthy").asBoolean()) : Optional.empty(),
+        labels(json.path("labels")),
+        container,
+        JsonValues.text(json.path("message")),
+        JsonValues.text(json.path("reason")));
+  }
+
+  private static Spec spec(JsonNode json) {
+    JsonNode resources = json.path("resources");
+    JsonNode container = json.path("container");
+    // A number or "Infinity", which the v1 API wraps in a value.
+    JsonNode limit = json.path("limits").path("mem");
+    return new Spec(
+        resources(resources),
+        limit.isMissingNode()
+            ? OptionalDouble.empty()
+            : OptionalDouble.of((limit.isObject() ? limit.path("value") : limit).asDouble()),
+        JsonValues.text(
+                resources.isArray()
+                    ? resources.path(0).path("allocation_info").path("role")
+                    : json.path("role"))
+            .map(String::intern),
+        JsonValues.text(json.path("user")).map(String::intern),
+        JsonValues.text(container.path("docker").path("image"))
+            .or(
+                () ->
+                    JsonValues.text(
+                        container.path("mesos").path("image").path("docker").path("name")))
+            .map(String::intern),
+        container.path("type").asText().equals("DOCKER"));
+  }
+
+  private static Optional<ContainerId> container(JsonNode status) {
+    return chain(status.path("container_status").path("container_id"));
+  }
+
+  private static Optional<ContainerId> chain(JsonNode id) {
+    return JsonValues.text(id.path("value"))
+        .map(value -> new ContainerId(value, chain(id.path("parent"))));
+  }
+
+  private static Optional<String> id(JsonNode json, String plain, String wrapped) {
+    return JsonValues.text(
+        json.path(plain).isTextual() ? json.path(plain) : json.path(wrapped).path("value"));
+  }
+
+  private static Map<String, String> labels(JsonNode json) {
+    if (json.isEmpty()) {
+      return Map.of();
+    }
+    Map<String, String> labels = new LinkedHashMap<>();
+    for (JsonNode label : json.isArray() ? json : json.path("labels")) {
+      labels.put(label.path("key").asText().intern(), label.path("value").asText());
+    }
+    return labels;
+  }
+}

@@ -1,0 +1,37 @@
+package mtool.cli.command;
+
+import mtool.cli.failure.Failure;
+import mtool.cli.run.Run;
+
+/** The exit codes, and which failure gives which. */
+enum Exit {
+  OK(0, "done"),
+  OTHER(1, "anything else"),
+  USAGE(2, "wrong usage or configuration"),
+  NO_TASK(3, "no such task, or an ambiguous one"),
+  UNREACHABLE(4, "master or agent unreachable"),
+  REFUSED(5, "credentials refused"),
+  NO_FILE(6, "no such file, or no sandbox"),
+  NOT_RUN(Run.NOT_RUN, "run, attach: the task could not be run"),
+  CLOSED_PIPE(141, "run, attach: the reader of the output left first");
+
+  final int code;
+  final String meaning;
+
+  Exit(int code, String meaning) {
+    this.code = code;
+    this.meaning = meaning;
+  }
+
+  static Exit of(Failure failure) {
+    return switch (failure) {
+      case Failure.Usage _ -> USAGE;
+      case Failure.NoTask _ -> NO_TASK;
+      case Failure.Unreachable _ -> UNREACHABLE;
+      case Failure.Refused _ -> REFUSED;
+      case Failure.Missing _, Failure.NotAFile _ -> NO_FILE;
+      case Failure.NotRun _ -> NOT_RUN;
+      case Failure.Other _ -> OTHER;
+    };
+  }
+}

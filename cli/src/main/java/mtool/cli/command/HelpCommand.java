@@ -1,0 +1,40 @@
+package mtool.cli.command;
+
+import java.util.ArrayList;
+import java.util.List;
+import mtool.cli.term.Channel;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(description = "Show the list of commands, or one command's help.")
+final class HelpCommand extends Subcommand {
+  @Parameters(paramLabel = "COMMAND", arity = "0..*", description = "The command to show.")
+  List<String> names = new ArrayList<>();
+
+  @Option(names = "--version", hidden = true)
+  boolean version;
+
+  /** Stands for a command line with nothing on it, which is wrong usage. */
+  @Option(names = "--unasked", hidden = true)
+  boolean unasked;
+
+  @Override
+  int run(Context context) {
+    context
+        .terminal()
+        .print(
+            unasked ? Channel.ERR : Channel.OUT,
+            version
+                ? Help.version() + "\n"
+                : names.size() == 1 && Commands.NAMES.contains(names.getFirst())
+                    ? Help.of(names.getFirst())
+                    : Help.overview());
+    return (unasked ? Exit.USAGE : Exit.OK).code;
+  }
+
+  @Override
+  boolean connects() {
+    return false;
+  }
+}

@@ -1,0 +1,43 @@
+package mtool.cli.command;
+
+import java.util.concurrent.atomic.AtomicReference;
+import mtool.cli.failure.Failure;
+import mtool.cli.failure.Hint;
+import mtool.cli.failure.Listener;
+import mtool.cli.term.Terminal;
+import org.jspecify.annotations.Nullable;
+
+/** Puts what lower layers say on stderr, and remembers the first thing that failed. */
+final class Remarks implements Listener {
+  private final Terminal terminal;
+  private final AtomicReference<@Nullable Failure> firstProblem = new AtomicReference<>();
+  private final boolean debug;
+
+  Remarks(Terminal terminal, boolean debug) {
+    this.terminal = terminal;
+    this.debug = debug;
+  }
+
+  @Override
+  public void remark(String fact, Hint... hints) {
+    terminal.remark(Advice.after(fact, hints));
+  }
+
+  @Override
+  public void debug(String text) {
+    if (debug) {
+      terminal.remark("debug: " + text);
+    }
+  }
+
+  @Override
+  public void problem(String subject, Failure failure) {
+    firstProblem.compareAndSet(null, failure);
+    Listener.super.problem(subject, failure);
+  }
+
+  Exit exit() {
+    Failure failure = firstProblem.get();
+    return failure == null ? Exit.OK : Exit.of(failure);
+  }
+}

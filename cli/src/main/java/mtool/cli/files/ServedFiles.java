@@ -1,0 +1,135 @@
+package mtool.cli.files;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Predicate;
+import mtool.cli.failure.Failure;
+import mtool.cli.model.MesosTime;
+import mtool.cli.net.HttpError;
+import mtool.cli.net.Json;
+import mtool.cli.net.Reply;
+import mtool.cli.net.Request;
+import mtool.cli.net.Server;
+
+/**
+ * The {@code /files} endpoints of an agent or a master. Two requests hang an agent for everybody: a
+ * read of a FIFO, and a download of a file that shrinks.
+ */
+record ServedFiles(Server server) implements FileSource {
+  private static final int MOST_ENTRIES = 100_000;
+
+  @Override
+  public String name() {
+    return server.name();
+  }
+
+  @Override
+  public long size(String file) {
+    return readReply(file, Request.get("/files/read").with("path", file).with("offset", -1))
+        .path("offset")
+        .asLong();
+  }
+
+  @Override
+  public byte[] read(String file, long offset, int length) {
+    byte[] data =
+        readReply(
+                file,
+                Request.get("/files/read")
+                    .with("path", file)
+                    .with("offset", offset)
+                    .with("length", length))
+            .path("data")
+            .asText()
+            .getBytes(ISO_8859_1);
+    return data.length > length ? Arrays.copyOf(data, length) : data;
+  }
+
+  @Override
+  public void download(String file, Receiver receiver) {
+    send(
+        file,
+        Request.get("/files/download").with("path", file).once(),
+        reply -> {
+          byte[] buffer = new byte[4 * RunFile.CHUNK];
+          for (int length = reply.body().read(buffer);
+              length >= 0;
+              length = reply.body().read(buffer)) {
+            receiver.receive(buffer, length);
+          }
+          return true;
+        });
+  }
+
+  @Override
+  public List<Entry> list(String folder, Predicate<String> wantedName) {
+    return send(
+        folder,
+        Request.get("/files/browse").with("path", folder),
+        reply -> {
+          List<Entry> entries = new ArrayList<>();
+          Json json = Json.of(reply);
+          json.elements(
+              _ -> {
+                JsonNode entry = json.tree();
+                String name = RunFile.nameOf(entry.path("path").asText());
+                if (wantedName.test(name)) {
+                  entries.add(
+                      new Entry(
+                          name,
+                          entry.path("mode").asText().intern(),
+                          entry.path("size").asLong(),
+                          MesosTime.of(entry.path("mtime").asDouble()).orElse(Instant.EPOCH),
+                          entry.path("uid").asText().intern(),
+                          entry.path("gid").asText().intern()));
+                }
+                if (entries.size() > MOST_ENTRIES) {
+                  throw new Failure.Other(
+                      RunFile.nameOf(folder)
+                          + " has more than "
+                          + MOST_ENTRIES
+                          + " entries, which is the limit; name a file in it");
+                }
+              });
+          return entries;
+        });
+  }
+
+  private JsonNode readReply(String file, Request request) {
+    // "data" holds the file's raw bytes, which need not be UTF-8. Latin-1 gives them back exactly.
+    return send(
+        file,
+        request,
+        reply -> {
+          Json json = new Json(reply.body(), ISO_8859_1);
+          JsonNode read = json.tree();
+          json.expect(read.has("offset"), "an offset");
+          return read;
+        });
+  }
+
+  private <T> T send(String path, Request request, Reply.Reader<T> reader) {
+    try {
+      return server.sendEitherSpelling(request, reader);
+    } catch (Failure failure) {
+      if (HttpError.is(failure, 404)) {
+        throw new Failure.Missing(name() + " has no '" + RunFile.nameOf(path) + "'");
+      } else if (HttpError.behind(failure)
+          .filter(error -> error.body.contains("is inaccessible"))
+          .isPresent()) {
+        throw new Failure.NotAFile(
+            "'"
+                + RunFile.nameOf(path)
+                + "' leads out of the sandbox by a link, so "
+                + name()
+                + " does not serve it");
+      }
+      throw failure;
+    }
+  }
+}

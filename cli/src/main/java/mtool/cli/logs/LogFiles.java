@@ -1,0 +1,161 @@
+package mtool.cli.logs;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import mtool.cli.failure.Failure;
+import mtool.cli.failure.Next;
+import mtool.cli.files.Entry;
+import mtool.cli.files.FileReader;
+import mtool.cli.files.RunFile;
+import mtool.cli.files.Sandbox;
+
+/** A log and its rotated files, with their sizes when it was opened. */
+public final class LogFiles {
+
+  final RunFile file;
+  final boolean settled;
+
+  /** Whether the file lies in a folder that can be listed. A daemon's log does not. */
+  final boolean rotates;
+
+  /** The entries beside it whose names start with its own. */
+  final List<Entry> related;
+
+  final NavigableMap<Integer, Long> sizes = new TreeMap<>();
+
+  private long keptStart;
+  private byte[] kept = new byte[0];
+
+  private LogFiles(RunFile file, boolean settled, boolean rotates, List<Entry> related, long size) {
+    this.file = file;
+    this.settled = settled;
+    this.rotates = rotates;
+    this.related = related;
+    rotated(related).forEach((part, entry) -> sizes.put(part, entry.size()));
+    sizes.put(0, size);
+  }
+
+  /** A master's or an agent's own log. */
+  public static LogFiles ofDaemonLog(RunFile file) {
+    try {
+      return new LogFiles(file, false, false, List.of(), file.size());
+    } catch (Failure.Missing _) {
+      throw new Failure.Missing(
+          file.source().name()
+              + " serves no log: it was started without --log_dir or --external_log_file",
+          Next.LOOK_ON_HOST.hint());
+    }
+  }
+
+  /**
+   * A file of a sandbox. It is looked at before it is read, since it could be a FIFO.
+   *
+   * @param mayDownload false if its reader may pause for long, which would hold a connection
+   */
+  public static LogFiles of(Sandbox sandbox, RunFile file, boolean mayDownload) {
+    List<Entry> related = file.equals(sandbox.folder()) ? List.of() : sandbox.related(file);
+    Optional<Entry> live =
+        related.stream().filter(entry -> entry.name().equals(file.name())).findAny();
+    LogFiles log =
+        new LogFiles(
+            file,
+            sandbox.settled() && mayDownload,
+            true,
+            related,
+            live.map(Entry::size).orElse(0L));
+    // In the middle of a rotation there are only rotated files.
+    if (live.isEmpty() && log.sizes.size() == 1) {
+      throw sandbox.missing(file);
+    } else if (live.filter(entry -> !entry.isFile()).isPresent()) {
+      throw new Failure.NotAFile(
+          "'"
+              + sandbox.relative(file)
+              + "' is "
+              + (live.get().isFolder()
+                  ? "a folder"
+                  : "not a regular file, and reading it could hang the agent"),
+          Next.LIST_FILES.about(sandbox.task().id()));
+    }
+    return log;
+  }
+
+  public String name() {
+    return file.name();
+  }
+
+  RunFile part(int part) {
+    return part == 0 ? file : new RunFile(file.source(), file.path() + "." + part);
+  }
+
+  long size(int part) {
+    return sizes.getOrDefault(part, 0L);
+  }
+
+  Position start() {
+    return new Position(sizes.lastKey(), 0);
+  }
+
+  public Position end() {
+    return new Position(0, size(0));
+  }
+
+  /** The bytes from the start of the oldest file to a position. */
+  long distance(Position position) {
+    long distance = position.offset();
+    for (long size : sizes.tailMap(position.part(), false).values()) {
+      distance += size;
+    }
+    return distance;
+  }
+
+  /** Reads a stretch of one file. The last short one is kept, for the cursor to start with. */
+  byte[] read(int part, long offset, int length) {
+    if (part == 0 && offset >= keptStart && offset + length <= keptStart + kept.length) {
+      return Arrays.copyOfRange(
+          kept, (int) (offset - keptStart), (int) (offset - keptStart) + length);
+    }
+    byte[] bytes = part(part).readFully(offset, length);
+    if (part == 0 && length <= RunFile.CHUNK) {
+      keptStart = offset;
+      kept = bytes;
+    }
+    return bytes;
+  }
+
+  /** Gives a reader what has been read at its position already, or at least a stretch to know. */
+  void prime(FileReader reader, int part, long end) {
+    long offset = reader.offset();
+    boolean covered =
+        part == 0 && offset <= keptStart + kept.length && (keptStart == 0 || offset > keptStart);
+    if (covered) {
+      reader.prime(keptStart, kept, end);
+    } else if (offset > 0) {
+      long start = Math.max(0, offset - FileReader.OVERLAP);
+      reader.prime(
+          start, part(part).readFully(start, (int) Math.min(RunFile.CHUNK, end - start)), end);
+    }
+    kept = new byte[0];
+    keptStart = 0;
+  }
+
+  /**
+   * The regular files, other than empty ones, among the entries that are named like this log's
+   * rotated ones.
+   */
+  NavigableMap<Integer, Entry> rotated(List<Entry> entries) {
+    NavigableMap<Integer, Entry> rotated = new TreeMap<>();
+    String prefix = file.name() + ".";
+    for (Entry entry : entries) {
+      if (entry.isFile()
+          && entry.size() > 0
+          && entry.name().startsWith(prefix)
+          && entry.name().substring(prefix.length()).matches("[1-9]\\d{0,3}")) {
+        rotated.put(Integer.parseInt(entry.name().substring(prefix.length())), entry);
+      }
+    }
+    return rotated;
+  }
+}

@@ -1,0 +1,20 @@
+package mtool.cli.model;
+
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Optional;
+
+/** Mesos gives times as seconds since 1970, with 0 for none. */
+public final class MesosTime {
+  private MesosTime() {}
+
+  public static Optional<Instant> of(double seconds) {
+    return seconds > 0
+        ? Optional.of(Instant.EPOCH.plus(Math.round(seconds * 1e6), ChronoUnit.MICROS))
+        : Optional.empty();
+  }
+
+  public static double seconds(Optional<Instant> time) {
+    return time.map(instant -> instant.getEpochSecond() + instant.getNano() / 1e9).orElse(0.0);
+  }
+}

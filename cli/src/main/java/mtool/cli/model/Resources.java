@@ -1,0 +1,30 @@
+package mtool.cli.model;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Optional;
+import mtool.cli.text.JsonValues;
+import mtool.cli.text.Text;
+
+/** Amounts as Mesos shows them: memory and disk in MB, ports as ranges. */
+public record Resources(double cpus, double mem, double disk, double gpus, Optional<String> ports) {
+  public static final Resources NONE = new Resources(0, 0, 0, 0, Optional.empty());
+
+  public String describe() {
+    return Text.number(cpus)
+        + " cpus, "
+        + Text.number(mem)
+        + " MB of mem"
+        + (disk > 0 ? ", " + Text.number(disk) + " MB of disk" : "")
+        + (gpus > 0 ? ", " + Text.number(gpus) + " gpus" : "")
+        + ports.map(ranges -> ", ports " + ranges).orElse("");
+  }
+
+  public ObjectNode toJson() {
+    return JsonValues.object()
+        .put("cpus", cpus)
+        .put("mem", mem)
+        .put("disk", disk)
+        .put("gpus", gpus)
+        .put("ports", ports.orElse(null));
+  }
+}

@@ -1,0 +1,29 @@
+package mtool.cli.net;
+
+import java.util.List;
+import java.util.Optional;
+import mtool.cli.failure.Failure;
+
+/** A server answered, but not with success. It stands as the cause of a {@link Failure}. */
+public final class HttpError extends Exception {
+  public final int status;
+  public final String body;
+  final String location;
+
+  HttpError(int status, String body, String location) {
+    super("HTTP " + status);
+    this.status = status;
+    this.body = body;
+    this.location = location;
+  }
+
+  public static Optional<HttpError> behind(Failure failure) {
+    return failure.getCause() instanceof HttpError error ? Optional.of(error) : Optional.empty();
+  }
+
+  /** Whether the failure is an answer with one of these statuses. */
+  public static boolean is(Failure failure, Integer... statuses) {
+    return failure.getCause() instanceof HttpError error
+        && List.of(statuses).contains(error.status);
+  }
+}

@@ -1,0 +1,62 @@
+package mtool.cli.term;
+
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import mtool.cli.failure.Unwritable;
+
+/** One of stdout and stderr. Each has its own lock, so that one can block without the other. */
+final class Output {
+  private final OutputStream stream;
+  private final ReentrantLock lock = new ReentrantLock(true);
+  volatile boolean midLine;
+  private volatile boolean buffered;
+
+  Output(OutputStream stream) {
+    this.stream = new BufferedOutputStream(stream, 1 << 16);
+  }
+
+  void write(byte[] bytes, int from, int to) {
+    lock.lock();
+    try {
+      stream.write(bytes, from, to - from);
+      buffered = true;
+      midLine = to > from ? bytes[to - 1] != '\n' : midLine;
+    } catch (IOException e) {
+      throw new Unwritable(e);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  void flush() {
+    if (!buffered) {
+      return;
+    }
+    lock.lock();
+    try {
+      stream.flush();
+      buffered = false;
+    } catch (IOException e) {
+      throw new Unwritable(e);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Whether a write that is under way is still so after a while. */
+  boolean staysBusy(long millis) {
+    try {
+      if (lock.tryLock(millis, TimeUnit.MILLISECONDS)) {
+        lock.unlock();
+        return false;
+      }
+      return true;
+    } catch (InterruptedException _) {
+      throw new CancellationException();
+    }
+  }
+}

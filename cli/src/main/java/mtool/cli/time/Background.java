@@ -1,0 +1,113 @@
+package mtool.cli.time;
+
+import java.util.Collection;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import mtool.cli.failure.Failure;
+
+/** Work on another thread, whose failure is thrown again where its result is wanted. */
+public final class Background<T> {
+  /**
+   * The first virtual thread to use a socket starts a poller, for which the JVM waits 0.3 s at
+   * exit.
+   */
+  private static final Semaphore PLATFORM_THREADS = new Semaphore(48);
+
+  private final FutureTask<T> task;
+
+  private Background(Callable<T> work) {
+    task = new FutureTask<>(work);
+    if (PLATFORM_THREADS.tryAcquire()) {
+      Thread.ofPlatform()
+          .daemon()
+          .start(
+              () -> {
+                task.run();
+                PLATFORM_THREADS.release();
+              });
+    } else {
+      Thread.startVirtualThread(task);
+    }
+  }
+
+  public static <T> Background<T> start(Callable<T> work) {
+    return new Background<>(work);
+  }
+
+  public static Background<Boolean> run(Runnable work) {
+    return start(
+        () -> {
+          work.run();
+          return true;
+        });
+  }
+
+  /** Does the work for each item, a bounded number at once. The first exception stops the rest. */
+  public static <T> void forEach(Collection<T> items, int atOnce, Consumer<T> work) {
+    Queue<T> queue = new ConcurrentLinkedQueue<>(items);
+    Runnable worker =
+        () -> {
+          try {
+            for (T item = queue.poll(); item != null; item = queue.poll()) {
+              work.accept(item);
+            }
+          } finally {
+            queue.clear();
+          }
+        };
+    Stream.generate(() -> run(worker))
+        .limit(Math.min(atOnce, items.size()))
+        .toList()
+        .forEach(Background::get);
+  }
+
+  public boolean isDone() {
+    return task.isDone();
+  }
+
+  public T get() {
+    try {
+      return task.get();
+    } catch (InterruptedException _) {
+      throw new CancellationException();
+    } catch (ExecutionException e) {
+      switch (e.getCause()) {
+        case RuntimeException unchecked -> throw unchecked;
+        case Error error -> throw error;
+        case null, default -> throw new IllegalStateException(e);
+      }
+    }
+  }
+
+  /** Waits until the deadline, and returns whether the work has ended. */
+  public boolean endsBy(Deadline deadline) {
+    return deadline.await(
+        nanos -> {
+          try {
+            task.get(nanos, TimeUnit.NANOSECONDS);
+          } catch (ExecutionException | TimeoutException _) {
+            // The first is for get to throw.
+          }
+          return task.isDone();
+        });
+  }
+
+  /** The result, unless the work fails or is not done by the deadline. */
+  public Optional<T> resultBy(Deadline deadline) {
+    try {
+      return endsBy(deadline) ? Optional.of(get()) : Optional.empty();
+    } catch (Failure _) {
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,96 @@
+package mtool.cli.why;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+import mtool.cli.cluster.Cluster;
+import mtool.cli.cluster.Master;
+import mtool.cli.cluster.OperatorApi;
+import mtool.cli.failure.Failure;
+import mtool.cli.files.RunFile;
+import mtool.cli.files.Sandboxes;
+import mtool.cli.logs.LogFiles;
+import mtool.cli.model.Task;
+import mtool.cli.net.HttpError;
+import mtool.cli.time.Background;
+import mtool.cli.time.Deadline;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one agent can tell of a batch of its tasks. Each thing is asked at most once, and once the
+ * agent has failed to answer, nothing more is asked.
+ */
+final class AgentSources {
+  final Once<Map<String, Task>> wholeTasks;
+  final Once<Map<String, List<String>>> log;
+  final Once<List<Task>> groupMembers;
+
+  private final Cluster cluster;
+  private final Sandboxes sandboxes;
+  private final Deadline deadline;
+  private volatile @Nullable Failure down;
+
+  AgentSources(Cluster cluster, Sandboxes sandboxes, List<Task> tasks, Deadline deadline) {
+    this.cluster = cluster;
+    this.sandboxes = sandboxes;
+    this.deadline = deadline;
+    Task any = tasks.getFirst();
+    wholeTasks = new Once<>(() -> OperatorApi.tasksByRun(cluster.agentOf(any).server, tasks));
+    log =
+        new Once<>(
+            () ->
+                unlessDown(
+                    () ->
+                        LogSearch.onAgent(
+                            LogFiles.ofDaemonLog(RunFile.logOf(cluster.agentOf(any))), tasks)));
+    groupMembers =
+        new Once<>(
+            () -> {
+              try {
+                return unlessDown(() -> cluster.agentOf(any).tasks(Task::isNested));
+              } catch (Failure _) {
+                return cluster.master.tasks(
+                    Master.Query.all(""),
+                    task -> task.isNested() && task.agentId().equals(any.agentId()));
+              }
+            });
+  }
+
+  /** When to stop waiting for something that is asked now. */
+  Deadline patience() {
+    return down != null
+        ? cluster.clock.after(Duration.ofMillis(50))
+        : deadline.orSooner(cluster.clock.after(EvidenceGatherer.PATIENCE));
+  }
+
+  /** It let a whole wait pass, so the other tasks do not wait again. */
+  void timedOut() {
+    if (down == null) {
+      down = new Failure.Unreachable("no answer in time").because(new TimeoutException());
+    }
+  }
+
+  Background<SandboxEvidence> sandbox(Task task) {
+    return Background.start(() -> unlessDown(() -> SandboxEvidence.read(sandboxes.locate(task))));
+  }
+
+  private <T> T unlessDown(Supplier<T> work) {
+    if (deadline.hasPassed()) {
+      timedOut();
+    }
+    Failure known = down;
+    if (known != null) {
+      throw known;
+    }
+    try {
+      return work.get();
+    } catch (Failure.Unreachable failure) {
+      if (!HttpError.is(failure, 404)) {
+        down = failure;
+      }
+      throw failure;
+    }
+  }
+}

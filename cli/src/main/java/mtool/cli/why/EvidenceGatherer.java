@@ -1,0 +1,91 @@
+package mtool.cli.why;
+
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import mtool.cli.cluster.Cluster;
+import mtool.cli.failure.Listener;
+import mtool.cli.files.AgentSandboxes;
+import mtool.cli.files.RunFile;
+import mtool.cli.files.Sandboxes;
+import mtool.cli.logs.LogFiles;
+import mtool.cli.model.Task;
+import mtool.cli.time.Background;
+import mtool.cli.time.Deadline;
+
+/** Asks a cluster about tasks. For one batch, each agent's state and log are read at most once. */
+public final class EvidenceGatherer implements EvidenceSource {
+  /** How long a source is waited for. */
+  static final Duration PATIENCE = Duration.ofMillis(4500);
+
+  /** What an agent gets on top of that, for each further task that it is asked about in turn. */
+  private static final Duration PER_TASK = Duration.ofMillis(400);
+
+  private static final int AGENTS_AT_ONCE = 24;
+  private static final int MOST_PER_AGENT = 8;
+
+  /** Whom to ask for the messages and reasons that the read-only endpoints hide. */
+  public enum WholeStatuses {
+    KNOWN,
+    FROM_AGENTS,
+    FROM_AGENTS_OR_MASTER
+  }
+
+  private final Cluster cluster;
+  private final Listener listener;
+  private final WholeStatuses wholeStatuses;
+
+  public EvidenceGatherer(Cluster cluster, Listener listener, WholeStatuses wholeStatuses) {
+    this.cluster = cluster;
+    this.listener = listener.quiet();
+    this.wholeStatuses = wholeStatuses;
+  }
+
+  @Override
+  public void gather(Collection<Task> tasks, Consumer<Evidence> sink) {
+    gather(tasks, new AgentSandboxes(cluster, listener, false), sink);
+  }
+
+  /** For a caller that reads the same sandboxes, and so can share the agents' states. */
+  public void gather(Collection<Task> tasks, Sandboxes sandboxes, Consumer<Evidence> sink) {
+    MasterSources master = new MasterSources(cluster, tasks);
+    List<List<Task>> byAgent =
+        tasks.stream().collect(Collectors.groupingBy(Task::agentId)).values().stream()
+            .sorted(Comparator.comparingInt(onAgent -> -onAgent.size()))
+            .toList();
+    Background.forEach(
+        byAgent,
+        AGENTS_AT_ONCE,
+        onAgent -> {
+          int atOnce = Math.min(MOST_PER_AGENT, 2 + AGENTS_AT_ONCE * onAgent.size() / tasks.size());
+          Deadline deadline =
+              cluster.clock.after(
+                  PATIENCE.plus(PER_TASK.multipliedBy((onAgent.size() - 1) / atOnce)));
+          AgentSources agent = new AgentSources(cluster, sandboxes, onAgent, deadline);
+          Background.forEach(
+              onAgent,
+              atOnce,
+              task -> sink.accept(new Inquiry(task, agent, master).run(wholeStatuses)));
+        });
+  }
+
+  @Override
+  public Optional<String> hostname(Task task) {
+    return Background.start(() -> cluster.agentOf(task).entry.hostname())
+        .resultBy(cluster.clock.after(PATIENCE));
+  }
+
+  /** Looks for a task that the master refused, and so never listed. */
+  public Optional<Evidence> refusal(String typed) {
+    return Background.start(
+            () -> LogSearch.refusal(LogFiles.ofDaemonLog(RunFile.logOf(cluster.master)), typed))
+        .resultBy(cluster.clock.after(PATIENCE))
+        .flatMap(found -> found)
+        .map(task -> Evidence.of(task, Map.of(), "the master's log"));
+  }
+}

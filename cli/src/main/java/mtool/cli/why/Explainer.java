@@ -1,0 +1,111 @@
+package mtool.cli.why;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import mtool.cli.find.Matches;
+import mtool.cli.find.TaskFinder;
+import mtool.cli.model.State;
+import mtool.cli.model.Task;
+import mtool.cli.time.Background;
+import mtool.cli.time.Clock;
+
+/** Picks the run that most needs explaining, and explains it beside the others of its name. */
+public final class Explainer {
+  private static final int FAILURES_JUDGED = 10;
+
+  private final TaskFinder finder;
+  private final EvidenceSource source;
+  private final Clock clock;
+
+  public Explainer(TaskFinder finder, EvidenceSource source, Clock clock) {
+    this.finder = finder;
+    this.source = source;
+    this.clock = clock;
+  }
+
+  public Explanation explain(Matches matches, boolean previous) {
+    Task task = previous ? matches.previous() : choose(matches);
+    List<Task> namesakes =
+        !task.isFailure()
+            ? List.of()
+            : matches.isById()
+                ? Background.start(() -> finder.namesakes(task))
+                    .resultBy(clock.after(EvidenceGatherer.PATIENCE))
+                    .orElse(List.of())
+                : matches.all();
+    List<Task> failures = CrashLoop.recent(task, namesakes);
+    Map<Optional<String>, Background<Optional<String>>> hostnames = new HashMap<>();
+    Stream.concat(Stream.of(task), failures.stream())
+        .forEach(
+            each ->
+                hostnames.computeIfAbsent(
+                    each.agentId(), _ -> Background.start(() -> source.hostname(each))));
+    Function<Task, Optional<String>> agentName =
+        each -> requireNonNull(hostnames.get(each.agentId())).get().or(each::agentId);
+
+    Map<String, Evidence> found = new ConcurrentHashMap<>();
+    source.gather(
+        Stream.concat(Stream.of(task), failures.stream().filter(other -> !other.isSameRun(task)))
+            .limit(FAILURES_JUDGED)
+            .toList(),
+        evidence -> found.put(evidence.task().runKey(), evidence));
+    Evidence evidence = requireNonNull(found.get(task.runKey()));
+    Optional<CrashLoop> loop =
+        failures.size() < 2
+            ? Optional.empty()
+            : Optional.of(
+                CrashLoop.of(
+                    failures,
+                    found.values().stream().map(Judge::judge).toList(),
+                    each -> agentName.apply(each).orElse("no agent")));
+    return new Explanation(
+        evidence, Judge.judge(evidence), agentName.apply(task), loop, now(task, matches));
+  }
+
+  private static Task choose(Matches matches) {
+    List<Task> running = matches.running().reversed();
+    List<Task> finished = matches.finished();
+    Optional<Task> failure =
+        finished.stream().filter(Task::isFailure).findFirst().filter(_ -> !matches.isById());
+    if (running.isEmpty()) {
+      return finished.getFirst().is(State.FINISHED)
+          ? failure.orElse(finished.getFirst())
+          : finished.getFirst();
+    }
+    return failure.orElseGet(() -> mostUnwell(running));
+  }
+
+  private static Task mostUnwell(List<Task> running) {
+    return running.stream()
+        .filter(task -> !task.is(State.RUNNING) || task.last().isUnhealthy())
+        .findFirst()
+        .orElse(running.getFirst());
+  }
+
+  private Optional<String> now(Task explained, Matches matches) {
+    List<Task> others =
+        matches.running().reversed().stream().filter(task -> !task.equals(explained)).toList();
+    if (!others.isEmpty()) {
+      Task shown = mostUnwell(others);
+      return Optional.of(
+          shown.id()
+              + " is "
+              + shown.describeState()
+              + (others.size() > 1 ? ", with " + (others.size() - 1) + " more not ended" : ""));
+    }
+    return explained.isTerminal() && !matches.previous().equals(explained)
+        ? Optional.of(
+            "a later run, "
+                + matches.previous().id()
+                + ", "
+                + matches.previous().describeEnding(clock.now()))
+        : Optional.empty();
+  }
+}

@@ -1,0 +1,22 @@
+package mtool.cli.why;
+
+import java.util.Optional;
+
+/**
+ * The answer to {@code why}.
+ *
+ * @param agent its hostname, or else its id
+ * @param now what else goes by this name at present
+ */
+public record Explanation(
+    Evidence evidence,
+    Verdict verdict,
+    Optional<String> agent,
+    Optional<CrashLoop> loop,
+    Optional<String> now) {
+  /** For a task of which nothing else is known. */
+  public static Explanation of(Evidence evidence) {
+    return new Explanation(
+        evidence, Judge.judge(evidence), Optional.empty(), Optional.empty(), Optional.empty());
+  }
+}

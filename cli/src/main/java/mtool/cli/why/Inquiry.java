@@ -1,0 +1,164 @@
+package mtool.cli.why;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeoutException;
+import mtool.cli.failure.Failure;
+import mtool.cli.model.State;
+import mtool.cli.model.Task;
+import mtool.cli.net.HttpError;
+import mtool.cli.time.Background;
+import mtool.cli.time.Clock;
+import mtool.cli.time.Deadline;
+import mtool.common.EndCause;
+import mtool.common.Signals;
+
+/** The questions about one task, cheapest first, and their answers so far. */
+final class Inquiry {
+  /** How long the agent is waited for, before the master is asked for far more. */
+  private static final Duration AGENT_FIRST = Duration.ofSeconds(2);
+
+  private final AgentSources agent;
+  private final MasterSources master;
+  private final Clock clock;
+  private final Map<Log, List<String>> logs = new EnumMap<>(Log.class);
+  private final List<String> looked = new ArrayList<>(List.of(Evidence.STATUSES));
+  private final List<String> unavailable = new ArrayList<>();
+  private Task task;
+
+  Inquiry(Task task, AgentSources agent, MasterSources master) {
+    this.task = task;
+    this.agent = agent;
+    this.master = master;
+    this.clock = master.cluster.clock;
+  }
+
+  static boolean wantsMastersLog(Task task) {
+    return !isExplained(task) && !task.is(State.FAILED);
+  }
+
+  Evidence run(EvidenceGatherer.WholeStatuses whole) {
+    String key = task.runKey();
+    Deadline mastersTime = clock.after(EvidenceGatherer.PATIENCE);
+    Deadline agentsTime = agent.patience();
+    Background<Map<String, List<String>>> mastersLog =
+        wantsMastersLog(task) ? master.log.start() : null;
+    Background<SandboxEvidence> sandbox = agent.sandbox(task);
+    if (whole == EvidenceGatherer.WholeStatuses.KNOWN) {
+      looked.add("the v1 API");
+    } else {
+      completeStatuses(
+          sandbox, whole == EvidenceGatherer.WholeStatuses.FROM_AGENTS_OR_MASTER, agentsTime);
+    }
+    Optional<SandboxEvidence> files = answer(Evidence.SANDBOX, sandbox, agentsTime);
+    if (!sandbox.isDone()) {
+      agent.timedOut();
+    }
+    files.ifPresent(found -> logs.putAll(found.logs()));
+    if (!isExplained(task) && !failedByItself(logs)) {
+      answer("the agent's log", agent.log.start(), agent.patience())
+          .ifPresent(lines -> logs.put(Log.AGENT, lines.getOrDefault(key, List.of())));
+    }
+    if (mastersLog != null) {
+      answer("the master's log", mastersLog, mastersTime)
+          .ifPresent(lines -> logs.put(Log.MASTER, lines.getOrDefault(key, List.of())));
+    }
+    boolean killed = task.is(State.KILLED) && !isExplained(task) && !task.last().isUnhealthy();
+    Optional<Instant> frameworkRemoved =
+        killed && task.last().container().isEmpty()
+            ? answer(
+                    "its framework", master.removalOf(task.frameworkId()), clock.after(AGENT_FIRST))
+                .flatMap(time -> time)
+            : Optional.empty();
+    List<Task> siblings =
+        killed && task.isNested()
+            ? answer("its group", agent.groupMembers.start(), clock.after(AGENT_FIRST))
+                .orElse(List.of())
+                .stream()
+                .filter(
+                    other ->
+                        other.executorContainer().equals(task.executorContainer())
+                            && !other.id().equals(task.id()))
+                .toList()
+            : List.of();
+    return new Evidence(
+        task,
+        logs,
+        siblings,
+        frameworkRemoved,
+        files.flatMap(SandboxEvidence::lastOutput),
+        looked,
+        unavailable);
+  }
+
+  /**
+   * The master has no filter, so it is asked only if neither the agent nor the sandbox can tell.
+   */
+  private void completeStatuses(
+      Background<SandboxEvidence> sandbox, boolean mayAskMaster, Deadline deadline) {
+    Background<Map<String, Task>> source = agent.wholeTasks.start();
+    Deadline soon = clock.after(AGENT_FIRST).orSooner(deadline);
+    if (mayAskMaster
+        && task.isTerminal()
+        && source.resultBy(soon).flatMap(this::whole).isEmpty()
+        && sandbox.resultBy(soon).filter(found -> failedByItself(found.logs())).isEmpty()) {
+      source = master.wholeTasks.start();
+    }
+    answer("the v1 API", source, deadline)
+        .flatMap(this::whole)
+        .ifPresent(found -> task = task.withStatuses(found.statuses()));
+  }
+
+  private Optional<Task> whole(Map<String, Task> byRun) {
+    return Optional.ofNullable(byRun.get(task.runKey()))
+        .filter(found -> found.last().state() == task.last().state());
+  }
+
+  /** Whether its statuses say all that the daemons' logs could. */
+  private static boolean isExplained(Task task) {
+    return task.is(State.RUNNING, State.FINISHED, State.KILLING)
+        || task.last()
+            .endCause()
+            .filter(cause -> cause != EndCause.KILLED && cause != EndCause.SHUTDOWN)
+            .isPresent();
+  }
+
+  /** Whether its executor saw it end in a way that the agent cannot have brought about. */
+  private boolean failedByItself(Map<Log, List<String>> found) {
+    Evidence soFar = Evidence.of(task, found, Evidence.SANDBOX);
+    return task.is(State.FAILED)
+        && !soFar.endedFromOutside()
+        && soFar.exit().filter(exit -> exit.getKey().shellCode() != 128 + Signals.KILL).isPresent();
+  }
+
+  private <T> Optional<T> answer(String source, Background<T> question, Deadline deadline) {
+    String why = "no answer in time";
+    try {
+      if (question.endsBy(deadline)) {
+        Optional<T> answer = Optional.of(question.get());
+        looked.add(source);
+        return answer;
+      }
+    } catch (Failure failure) {
+      why =
+          switch (failure) {
+            case Failure.Refused _ -> "not permitted";
+            case Failure.Missing _ -> "not there";
+            case Failure.Unreachable _ when failure.getCause() instanceof TimeoutException -> why;
+            case Failure.Unreachable _ ->
+                HttpError.behind(failure).isPresent() ? "not served" : "unreachable";
+            default ->
+                failure.getCause() instanceof SandboxEvidence.OtherRun
+                    ? failure.getMessage()
+                    : "unreadable";
+          };
+    }
+    unavailable.add(source + " (" + why + ")");
+    return Optional.empty();
+  }
+}

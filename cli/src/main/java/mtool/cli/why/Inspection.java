@@ -1,0 +1,47 @@
+package mtool.cli.why;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import mtool.cli.cluster.Cluster;
+import mtool.cli.cluster.OperatorApi;
+import mtool.cli.failure.Failure;
+import mtool.cli.failure.Listener;
+import mtool.cli.files.AgentSandboxes;
+import mtool.cli.model.Task;
+import mtool.cli.time.Background;
+import mtool.cli.time.Deadline;
+
+/**
+ * What the agent adds to the master's view of a task. Any of it may be missing.
+ *
+ * @param task with its statuses' messages and reasons, where the v1 API is permitted
+ */
+public record Inspection(Task task, Optional<String> hostname, Optional<String> sandbox) {
+  public static Inspection of(Cluster cluster, Task task, Listener listener) {
+    Deadline end = cluster.clock.after(EvidenceGatherer.PATIENCE);
+    Background<String> hostname = Background.start(() -> cluster.agentOf(task).entry.hostname());
+    Background<Optional<String>> folder =
+        Background.start(() -> new AgentSandboxes(cluster, listener, false).pathOf(task));
+    Background<Map<String, Task>> whole =
+        Background.start(() -> OperatorApi.tasksByRun(cluster.agentOf(task).server, List.of(task)));
+    Optional<String> sandbox = Optional.empty();
+    try {
+      if (!folder.endsBy(end)) {
+        throw new Failure.Unreachable("the agent did not answer in time");
+      }
+      sandbox = folder.get();
+    } catch (Failure failure) {
+      listener.remark("the sandbox's path is not known: " + failure.getMessage(), failure.hints());
+    }
+    return new Inspection(
+        whole
+            .resultBy(end)
+            .map(byRun -> byRun.get(task.runKey()))
+            .filter(found -> found.last().state() == task.last().state())
+            .map(found -> task.withStatuses(found.statuses()))
+            .orElse(task),
+        hostname.resultBy(end),
+        sandbox);
+  }
+}

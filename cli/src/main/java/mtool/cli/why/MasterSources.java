@@ -1,0 +1,46 @@
+package mtool.cli.why;
+
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import mtool.cli.cluster.Cluster;
+import mtool.cli.cluster.FrameworkEntry;
+import mtool.cli.cluster.OperatorApi;
+import mtool.cli.files.RunFile;
+import mtool.cli.logs.LogFiles;
+import mtool.cli.model.Task;
+import mtool.cli.time.Background;
+
+/** What the master can tell of a batch of tasks. Each thing is asked at most once. */
+final class MasterSources {
+  final Cluster cluster;
+  final Once<Map<String, Task>> wholeTasks;
+  final Once<Map<String, List<String>>> log;
+
+  private final Map<String, Background<Optional<Instant>>> removals = new ConcurrentHashMap<>();
+
+  MasterSources(Cluster cluster, Collection<Task> tasks) {
+    this.cluster = cluster;
+    wholeTasks = new Once<>(() -> OperatorApi.tasksByRun(cluster.master.server, tasks));
+    log =
+        new Once<>(
+            () ->
+                LogSearch.onMaster(
+                    LogFiles.ofDaemonLog(RunFile.logOf(cluster.master)),
+                    tasks.stream().filter(Inquiry::wantsMastersLog).toList()));
+  }
+
+  Background<Optional<Instant>> removalOf(String frameworkId) {
+    return removals.computeIfAbsent(
+        frameworkId,
+        id ->
+            Background.start(
+                () ->
+                    cluster.master.frameworks(id).stream()
+                        .findAny()
+                        .flatMap(FrameworkEntry::unregistered)));
+  }
+}

@@ -1,0 +1,42 @@
+package mtool.cli.why;
+
+import java.util.function.Function;
+import mtool.cli.cluster.Cluster;
+import mtool.cli.failure.Listener;
+import mtool.cli.model.State;
+import mtool.cli.model.Task;
+
+/** The one line with which {@code run} ends a failure. */
+public final class RunCause implements Function<Task, String> {
+  /** Instances tend to fail alike, so only the first few are looked into. */
+  private static final int MOST_LOOKS = 3;
+
+  private final EvidenceSource source;
+  private int looks;
+
+  public RunCause(Cluster cluster, Listener listener) {
+    this.source = new EvidenceGatherer(cluster, listener, EvidenceGatherer.WholeStatuses.KNOWN);
+  }
+
+  @Override
+  public String apply(Task task) {
+    if (task.last().exit().isPresent() || task.last().endCause().isPresent()) {
+      return Judge.judge(Evidence.of(task)).sentence();
+    }
+    // Only the sandbox names the URI or the executor that was missing.
+    Verdict verdict =
+        Judge.judge(
+            task.is(State.FAILED) && looks++ < MOST_LOOKS
+                ? source.gather(task)
+                : Evidence.of(task));
+    return task.last()
+        .message()
+        .flatMap(message -> message.lines().findFirst())
+        .map(
+            message ->
+                verdict.cause() == Cause.UNKNOWN
+                    ? message
+                    : verdict.sentence() + " Mesos says: " + message)
+        .orElse(verdict.sentence());
+  }
+}

@@ -1,0 +1,53 @@
+package mtool.cli.why;
+
+import java.time.Instant;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import mtool.cli.failure.Failure;
+import mtool.cli.files.RunFile;
+import mtool.cli.files.Sandbox;
+import mtool.cli.logs.IndexedTimes;
+import mtool.cli.logs.LogFiles;
+import mtool.cli.model.Task;
+import mtool.cli.time.Background;
+
+/** The ends of the logs in a sandbox. */
+record SandboxEvidence(Map<Log, List<String>> logs, Optional<Instant> lastOutput) {
+  /** The sandbox that was found may be that of another run with the same id. */
+  static final class OtherRun extends Exception {}
+
+  static SandboxEvidence read(Sandbox sandbox) {
+    Task task = sandbox.task();
+    if (!sandbox.isCertain()) {
+      throw new Failure.NotAFile("it may be another run's").because(new OtherRun());
+    }
+    Map<Log, LogFiles> files = new EnumMap<>(Log.class);
+    open(sandbox, sandbox.folder().resolve("stderr")).ifPresent(log -> files.put(Log.STDERR, log));
+    open(sandbox, sandbox.folder().resolve("stdout")).ifPresent(log -> files.put(Log.STDOUT, log));
+    if (files.isEmpty()) {
+      throw sandbox.missing(sandbox.folder().resolve("stderr"));
+    }
+    Map<Log, Background<List<String>>> reading = new EnumMap<>(Log.class);
+    files.forEach(
+        (name, log) -> reading.put(name, Background.start(() -> LogSearch.lastLines(log, ""))));
+    Optional<Instant> lastOutput = IndexedTimes.lastWritten(List.copyOf(files.values()));
+    Map<Log, List<String>> logs = new EnumMap<>(Log.class);
+    boolean ours = task.isUnderOurExecutor();
+    if (task.last().endCause().isEmpty() && (ours ? task.isTerminal() : task.isNested())) {
+      open(sandbox, sandbox.executorFolder().resolve(ours ? "executor.log" : "stderr"))
+          .ifPresent(log -> logs.put(Log.EXECUTOR, LogSearch.lastLines(log, task.id())));
+    }
+    reading.forEach((name, lines) -> logs.put(name, lines.get()));
+    return new SandboxEvidence(logs, lastOutput);
+  }
+
+  private static Optional<LogFiles> open(Sandbox sandbox, RunFile file) {
+    try {
+      return Optional.of(LogFiles.of(sandbox, file, false));
+    } catch (Failure.Missing | Failure.NotAFile _) {
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,23 @@
+package mtool.cli;
+
+import java.time.Duration;
+import java.time.Instant;
+import mtool.cli.time.Clock;
+
+/** Real time at several times its speed, for tests that would otherwise sit through long waits. */
+record HurriedClock(int speed) implements Clock {
+  @Override
+  public Instant now() {
+    return Clock.SYSTEM.now();
+  }
+
+  @Override
+  public Duration elapsed() {
+    return Clock.SYSTEM.elapsed().multipliedBy(speed);
+  }
+
+  @Override
+  public boolean await(Duration longest, Wait wait) {
+    return Clock.SYSTEM.await(longest.dividedBy(speed), wait);
+  }
+}
