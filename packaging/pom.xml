@@ -7,6 +7,9 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>mtool-packaging</artifactId>
+  <properties>
+    <forks>3</forks>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -67,6 +70,8 @@
           </execution>
         </executions>
         <configuration>
+          <!-- These tests mostly wait. Each fork has a cluster of its own. -->
+          <forkCount>${forks}</forkCount>
           <argLine>-XX:TieredStopAtLevel=1</argLine>
           <systemPropertyVariables>
             <mtool.version>${project.version}</mtool.version>
@@ -82,6 +87,7 @@
       <id>benchmarks</id>
       <properties>
         <it.test>*Benchmark</it.test>
+        <forks>1</forks>
       </properties>
     </profile>
   </profiles>

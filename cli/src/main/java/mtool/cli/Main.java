@@ -45,7 +45,7 @@ public final class Main {
     String home = System.getProperty("mtool.home");
     return Cli.run(
         List.of(arguments),
-        new Context(terminal, env, home == null ? null : Path.of(home), Clock.SYSTEM));
+        new Context(terminal, env, home == null ? null : Path.of(home), Clock.system()));
   }
 
   /**

@@ -50,7 +50,7 @@ final class FakeMesos implements AutoCloseable {
   final Path workDir;
   final List<String> requests = new CopyOnWriteArrayList<>();
   final Set<Integer> agentConnections = ConcurrentHashMap.newKeySet();
-  Clock clock = Clock.SYSTEM;
+  Clock clock = Clock.system();
   volatile Hook masterHook = _ -> false;
   volatile Hook agentHook = _ -> false;
 

@@ -8,16 +8,16 @@ import mtool.cli.time.Clock;
 record HurriedClock(int speed) implements Clock {
   @Override
   public Instant now() {
-    return Clock.SYSTEM.now();
+    return Clock.system().now();
   }
 
   @Override
   public Duration elapsed() {
-    return Clock.SYSTEM.elapsed().multipliedBy(speed);
+    return Clock.system().elapsed().multipliedBy(speed);
   }
 
   @Override
   public boolean await(Duration longest, Wait wait) {
-    return Clock.SYSTEM.await(longest.dividedBy(speed), wait);
+    return Clock.system().await(longest.dividedBy(speed), wait);
   }
 }

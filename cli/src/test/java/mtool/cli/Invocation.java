@@ -31,7 +31,7 @@ final class Invocation {
   private final Background<Integer> code;
 
   Invocation(Map<String, String> env, Set<Channel> terminals, String... arguments) {
-    this(env, terminals, Clock.SYSTEM, arguments);
+    this(env, terminals, Clock.system(), arguments);
   }
 
   Invocation(Map<String, String> env, Set<Channel> terminals, Clock clock, String... arguments) {
@@ -51,7 +51,9 @@ final class Invocation {
 
   /** Waits for the end, which must be with this code. */
   Invocation exits(int expected) {
-    assertThat(code.endsBy(Clock.SYSTEM.after(LIMIT))).as(() -> "ends; it said: " + err()).isTrue();
+    assertThat(code.endsBy(Clock.system().after(LIMIT)))
+        .as(() -> "ends; it said: " + err())
+        .isTrue();
     assertThat(code.get()).as(this::err).isEqualTo(expected);
     return this;
   }
@@ -73,9 +75,9 @@ final class Invocation {
   }
 
   static void await(String what, BooleanSupplier condition) {
-    for (Deadline end = Clock.SYSTEM.after(LIMIT);
+    for (Deadline end = Clock.system().after(LIMIT);
         !condition.getAsBoolean();
-        Clock.SYSTEM.pause(Duration.ofMillis(5))) {
+        Clock.system().pause(Duration.ofMillis(5))) {
       assertThat(end.hasPassed()).as("gave up waiting for " + what).isFalse();
     }
   }

@@ -6,7 +6,10 @@ import java.util.concurrent.TimeUnit;
 
 /** The time, and all waiting. Nothing else in the CLI reads the system's clock. */
 public interface Clock {
-  Clock SYSTEM = new SystemClock();
+  /** The real time. */
+  static Clock system() {
+    return SystemClock.INSTANCE;
+  }
 
   /** Blocks for at most some nanoseconds, and says whether what it waits for came. */
   interface Wait {

@@ -6,6 +6,8 @@ import java.util.concurrent.CancellationException;
 
 /** The real time. */
 final class SystemClock implements Clock {
+  static final Clock INSTANCE = new SystemClock();
+
   private final long origin = System.nanoTime();
 
   @Override

@@ -96,7 +96,7 @@ final class ClusterRules {
         .or(
             () ->
                 e.cite(Log.MASTER, "(Marked|Removed) agent ")
-                    .filter(_ -> (e.is(State.LOST, State.GONE)) && e.endedFromOutside()))
+                    .filter(_ -> e.is(State.LOST, State.GONE) && e.endedFromOutside()))
         .map(
             cited ->
                 Verdict.of(

@@ -155,7 +155,7 @@ final class LaunchRules {
                 e.find(Log.AGENT, "Creating sandbox '.*' for user '(.*)'")
                     .filter(
                         _ ->
-                            (e.is(State.DROPPED, State.LOST))
+                            e.is(State.DROPPED, State.LOST)
                                 && e.find(Log.AGENT, "Launching executor").isEmpty())
                     .map(
                         clue ->
