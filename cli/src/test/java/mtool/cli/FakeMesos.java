@@ -58,6 +58,7 @@ final class FakeMesos implements AutoCloseable {
       serve(exchange -> masterHook.answer(exchange) || asMaster(exchange));
   private final HttpServer agent =
       serve(exchange -> agentHook.answer(exchange) || asAgent(exchange));
+  private int changes;
   private final List<ObjectNode> tasks = new ArrayList<>();
   private final List<String> hazards = new CopyOnWriteArrayList<>();
 
@@ -144,7 +145,22 @@ final class FakeMesos implements AutoCloseable {
                 .put("value", "c"));
   }
 
+  /** Puts keys and values on a task's last status. */
+  void label(String id, String... pairs) {
+    edit(
+        id,
+        task -> {
+          ArrayNode labels =
+              ((ObjectNode) task.path("statuses").get(task.path("statuses").size() - 1))
+                  .withArray("labels");
+          for (int i = 0; i < pairs.length; i += 2) {
+            labels.addObject().put("key", pairs[i]).put("value", pairs[i + 1]);
+          }
+        });
+  }
+
   synchronized void edit(String id, Consumer<ObjectNode> change) {
+    changes++;
     tasks.stream().filter(task -> task.path("id").asText().equals(id)).forEach(change);
   }
 
@@ -184,6 +200,8 @@ final class FakeMesos implements AutoCloseable {
               {"slaves": [{"id": "S0", "hostname": "localhost", "pid": "slave(1)@127.0.0.1:%d"}], "recovered_slaves": [{"id": "S1", "hostname": "127.0.0.1", "port": 1}]}
               """
                   .formatted(agentPort()));
+      case "/metrics/snapshot" ->
+          reply(exchange, 200, "{\"master/valid_status_updates\":" + changes + "}");
       default -> false;
     };
   }
@@ -194,7 +212,8 @@ final class FakeMesos implements AutoCloseable {
     String path = query(exchange, "path");
     Path file =
         Path.of(
-            path.replaceFirst("^/frameworks", workDir + "/slaves/S0$0")
+            path.replace("/slave/log", workDir + "/agent.log")
+                .replaceFirst("^/frameworks", workDir + "/slaves/S0$0")
                 .replace("/runs/latest", "/runs/c"));
     try {
       return switch (exchange.getRequestURI().getPath().replaceFirst("^/gateway/S0", "")) {

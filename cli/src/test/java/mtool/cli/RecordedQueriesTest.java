@@ -46,7 +46,7 @@ class RecordedQueriesTest {
     "sigkill.1,signal,unknown",
     "notfound.1,exit-code,unknown",
     "noexec.1,program-not-found,program-not-found",
-    "killed.1,killed-after-grace,unknown",
+    "killed.1,killed-after-grace,killed",
     "unhealthy.1,health-check,health-check",
     "healthy.1,running,running",
     "checked.1,running,running",

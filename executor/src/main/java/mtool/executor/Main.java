@@ -29,7 +29,8 @@ public final class Main {
     } catch (IllegalArgumentException e) {
       return complain(String.valueOf(e.getMessage()), 2);
     }
-    Path sandbox = Path.of("").toAbsolutePath();
+    // In an image, the working directory is the image's own.
+    Path sandbox = Path.of(System.getenv().getOrDefault("MESOS_SANDBOX", "")).toAbsolutePath();
     ExecutorLog log = new ExecutorLog(sandbox.resolve("executor.log"));
     try {
       Loop loop = new Loop(settings, log);

@@ -52,7 +52,7 @@ final class Supervisor {
       }
       Program program = launches.task(start.task(), folder);
       if (sampler != null) {
-        sampler.add(key, program.directory());
+        sampler.add(key, launches.outputFolder(folder));
       }
       running.put(
           key,

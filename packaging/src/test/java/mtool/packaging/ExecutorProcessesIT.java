@@ -286,4 +286,19 @@ class ExecutorProcessesIT {
   private Path process(String pidFile) throws Exception {
     return Path.of("/proc", agent.awaitFile(pidFile).strip());
   }
+
+  @Test
+  void inAnImageTheTaskStartsInItsWorkdirAndAllElseGoesToTheSandbox() throws Exception {
+    Path workdir = Files.createTempDirectory(Installed.SCRATCH, "workdir");
+    try (FakeAgent inImage = new FakeAgent()) {
+      inImage.start("MESOS_SANDBOX=" + inImage.sandbox, "env", "-C", workdir.toString());
+      inImage.launch(Tasks.data("a", "pwd -P; sleep 600"));
+      inImage.launch(Tasks.data("b", "echo second"));
+      assertThat(inImage.awaitFile("stdout")).isEqualTo(workdir + "\n");
+      assertThat(inImage.awaitFile("tasks/b/stdout")).isEqualTo("second\n");
+      inImage.awaitFile("executor.log");
+      Child.await("the index", () -> Files.exists(inImage.sandbox.resolve("stdout.times")));
+      assertThat(workdir).isEmptyDirectory();
+    }
+  }
 }

@@ -15,6 +15,7 @@ import mtool.cli.text.Text;
  * An agent as the master lists it.
  *
  * @param ip from its pid; absent for one that has not come back since a failover
+ * @param used absent where the master gives no figure
  * @param state active, inactive, deactivated, draining, drained or recovering
  */
 public record AgentEntry(
@@ -26,7 +27,7 @@ public record AgentEntry(
     Optional<String> version,
     Optional<Instant> registered,
     Resources total,
-    Resources used,
+    Optional<Resources> used,
     Map<String, String> attributes) {
   static AgentEntry of(JsonNode json, boolean recovering) {
     String pid = json.path("pid").asText();
@@ -56,7 +57,7 @@ public record AgentEntry(
         JsonValues.text(json.path("version")),
         MesosTime.of(json.path("registered_time").asDouble()),
         TaskJson.resources(json.path("resources")),
-        TaskJson.resources(json.path("used_resources")),
+        Optional.ofNullable(json.get("used_resources")).map(TaskJson::resources),
         attributes);
   }
 
@@ -82,7 +83,7 @@ public record AgentEntry(
         Optional.empty(),
         Optional.empty(),
         Resources.NONE,
-        Resources.NONE,
+        Optional.empty(),
         Map.of());
   }
 }

@@ -10,9 +10,12 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import mtool.cli.failure.Failure;
 import mtool.cli.model.State;
 import mtool.cli.model.Task;
+import mtool.cli.net.HttpError;
 import mtool.cli.net.Json;
+import mtool.cli.net.Reply;
 import mtool.cli.net.Request;
 import mtool.cli.net.Server;
 import org.jspecify.annotations.Nullable;
@@ -131,7 +134,7 @@ public final class Master {
   /** One framework, or with an empty id all of them. */
   public List<FrameworkEntry> frameworks(String id) {
     Request request = Request.get("/frameworks");
-    return server.send(
+    return sendIfNewEnough(
         id.isEmpty() ? request : request.with("framework_id", id),
         reply -> {
           List<FrameworkEntry> frameworks = new ArrayList<>();
@@ -176,7 +179,25 @@ public final class Master {
   }
 
   public String version() {
-    return server.send(
+    return sendIfNewEnough(
         Request.get("/version"), reply -> Json.of(reply).tree().path("version").asText());
+  }
+
+  /** For a route that came with Mesos 0.26. */
+  private <T> T sendIfNewEnough(Request request, Reply.Reader<T> reader) {
+    try {
+      return server.send(request, reader);
+    } catch (Failure failure) {
+      if (!HttpError.is(failure, 404)) {
+        throw failure;
+      }
+      // This fails in its own way if the server is not Mesos at all.
+      findLeader();
+      throw new Failure.Unreachable(
+              "the master has no "
+                  + request.route()
+                  + ", so it is older than Mesos 0.26, which is the oldest version that mtool works with")
+          .because(failure);
+    }
   }
 }

@@ -42,6 +42,7 @@ final class Advice {
       case LIST_FRAMEWORKS -> "'mtool frameworks -a' lists the frameworks.";
       case LIST_FILES -> "'mtool ls " + word + "' lists its files.";
       case COPY_FILES -> "'mtool cp' fetches them.";
+      case PRINT_FILE -> "Print it with: mtool logs " + hint.subject();
       case GIVE_ONE_ID -> "Give one id.";
       case GIVE_ONE_NAME -> "Give one, or the glob '" + hint.subject() + "'.";
       case NARROW -> "Narrow it with --framework, --agent or --label.";

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import mtool.cli.cluster.AgentEntry;
 import mtool.cli.cluster.Cluster;
+import mtool.cli.model.Resources;
 import mtool.cli.term.Colour;
 import mtool.cli.term.JsonOut;
 import mtool.cli.term.Table;
@@ -57,11 +58,14 @@ final class AgentsCommand extends ClusterCommand {
         .coloured(state -> state.equals("active") ? Colour.GREEN : Colour.RED)
         .cuttable(
             "CPUS",
-            agent -> Text.number(agent.used().cpus()) + "/" + Text.number(agent.total().cpus()))
+            agent ->
+                agent.used().map(used -> Text.number(used.cpus())).orElse("?")
+                    + "/"
+                    + Text.number(agent.total().cpus()))
         .cuttable(
             "MEM",
             agent ->
-                Text.size(agent.used().mem() * (1 << 20))
+                agent.used().map(used -> Text.size(used.mem() * (1 << 20))).orElse("?")
                     + "/"
                     + Text.size(agent.total().mem() * (1 << 20)))
         .cuttable("AGE", agent -> agent.registered().map(time -> Text.age(time, now)).orElse("-"))
@@ -85,7 +89,7 @@ final class AgentsCommand extends ClusterCommand {
             .put("version", agent.version().orElse(null))
             .put("registered", JsonValues.time(agent.registered()));
     json.set("resources", agent.total().toJson());
-    json.set("used", agent.used().toJson());
+    json.set("used", agent.used().map(Resources::toJson).orElse(null));
     return json.set("attributes", JsonValues.object(agent.attributes()));
   }
 }

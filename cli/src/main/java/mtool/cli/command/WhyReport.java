@@ -56,12 +56,13 @@ final class WhyReport {
                 Channel.OUT, Colour.ofState(task.shortState()), Text.safe(task.shortState()))
             + Text.safe(headline())
             + "\n");
-    Excerpt excerpt = Excerpt.of(evidence);
+    Excerpt excerpt = Excerpt.of(evidence, verdict);
     new Sheet(terminal, 10)
         .row("Cause", verdict.sentence())
         .rows("Evidence", verdict.evidence())
         .row("Timeline", timeline())
         .row("Output", silence())
+        .row("Files", Text.list(evidence.files().outputFiles(), 4))
         .excerpt(excerpt.stream(), excerpt.lines())
         .row("Pattern", explanation.loop().map(CrashLoop::describe).orElse(""))
         .row("Now", explanation.now().orElse(""))
@@ -86,6 +87,7 @@ final class WhyReport {
             .put("cause", verdict.cause().id())
             .put("summary", verdict.summary())
             .put("explanation", verdict.sentence())
+            .put("error", verdict.error().map(error -> error.crash().describe()).orElse(null))
             .put("next", verdict.next())
             .put(
                 "exit_code",
@@ -93,10 +95,10 @@ final class WhyReport {
             .put(
                 "signal",
                 exit instanceof ExitStatus.Signal signal ? Signals.name(signal.number()) : null)
-            .put("last_output", JsonValues.time(evidence.lastOutput()));
+            .put("last_output", JsonValues.time(evidence.files().lastOutput()));
     verdict.evidence().forEach(json.putArray("evidence")::add);
     json.putArray("statuses").addAll(task.statuses().stream().map(Status::toJson).toList());
-    Excerpt excerpt = Excerpt.of(evidence);
+    Excerpt excerpt = Excerpt.of(evidence, verdict);
     excerpt
         .lines()
         .forEach(json.putObject("excerpt").put("stream", excerpt.stream()).putArray("lines")::add);
@@ -173,10 +175,10 @@ final class WhyReport {
   private String silence() {
     Task task = evidence.task();
     Optional<Instant> until = task.isTerminal() ? task.ended() : Optional.of(now);
-    if (evidence.lastOutput().isEmpty() || until.isEmpty()) {
+    if (evidence.files().lastOutput().isEmpty() || until.isEmpty()) {
       return "";
     }
-    Duration silent = Duration.between(evidence.lastOutput().get(), until.get());
+    Duration silent = Duration.between(evidence.files().lastOutput().get(), until.get());
     String end =
         !task.isTerminal()
             ? ""

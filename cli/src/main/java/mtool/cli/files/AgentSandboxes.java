@@ -10,6 +10,7 @@ import mtool.cli.failure.Failure;
 import mtool.cli.failure.Listener;
 import mtool.cli.failure.Next;
 import mtool.cli.model.Task;
+import mtool.cli.net.HttpError;
 import mtool.cli.time.Background;
 
 /** Finds the folder of a run on its agent. */
@@ -172,9 +173,17 @@ public final class AgentSandboxes implements Sandboxes {
               place.folder(),
               place.origin(),
               place.settled(),
-              place.folder().list(Sandbox::isLog)));
+              place.folder().list(name -> Sandbox.isLog(name) || OutputFiles.isSign(task, name))));
     } catch (Failure.Missing _) {
       return Optional.empty();
+    } catch (Failure.Refused refused) {
+      throw HttpError.is(refused, 403) && task.isTerminal()
+          ? new Failure.Refused(
+                  refused.getMessage()
+                      + ". Once an agent has forgotten an executor, it no longer knows whose sandbox this is. Only a principal whose"
+                      + " access_sandboxes ACL has users ANY may read it then, even if the task was your own.")
+              .because(refused.getCause())
+          : refused;
     }
   }
 

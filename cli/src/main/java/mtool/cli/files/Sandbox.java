@@ -54,12 +54,7 @@ public record Sandbox(Task task, RunFile folder, Origin origin, boolean settled,
 
   /** A path that the user typed. It must stay within the folder. */
   public RunFile resolve(String typed) {
-    return folder.resolve(
-        normalise(typed)
-            .orElseThrow(
-                () ->
-                    Failure.usage(
-                        "'" + typed + "' leads out of the sandbox; give a path within it")));
+    return folder.resolve(TypedPaths.relative(this, typed));
   }
 
   /** The entries beside a file whose names start with its own. The file is among them. */

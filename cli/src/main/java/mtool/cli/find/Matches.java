@@ -26,6 +26,7 @@ public final class Matches extends ClosestFit {
   private final List<Task> running = new ArrayList<>();
   private final PriorityQueue<Task> finished = new PriorityQueue<>(Task.BY_LAST_CHANGE);
   private final SortedSet<String> names = new TreeSet<>();
+  private boolean mixesPods;
   private long runningCount;
   private long finishedCount;
 
@@ -38,6 +39,7 @@ public final class Matches extends ClosestFit {
     running.clear();
     finished.clear();
     names.clear();
+    mixesPods = false;
     runningCount = 0;
     finishedCount = 0;
   }
@@ -45,8 +47,9 @@ public final class Matches extends ClosestFit {
   @Override
   void add(Task task) {
     if (names.size() <= NAMES_SHOWN) {
-      names.add(task.name());
+      names.add(task.service());
     }
+    mixesPods |= fit == TaskPattern.Fit.NAME && task.pod().isPresent() && !pattern.isPodOf(task);
     if (task.isTerminal()) {
       finished.add(task);
       if (++finishedCount > LIMIT) {
@@ -71,7 +74,9 @@ public final class Matches extends ClosestFit {
     return !isById()
         && pattern.fit(task).compareTo(fit) <= 0
         && filter.test(task)
-        && (fit == TaskPattern.Fit.GLOB || names.contains(task.name()));
+        && (fit == TaskPattern.Fit.GLOB
+            || fit == TaskPattern.Fit.FRAMEWORK
+            || names.contains(task.service()));
   }
 
   /** Oldest first. */
@@ -146,7 +151,8 @@ public final class Matches extends ClosestFit {
 
   /** A mere part must not be left to choose between names. */
   void refuseIfAmbiguous() {
-    if (fit.compareTo(TaskPattern.Fit.GLOB) > 0 && names.size() > 1) {
+    if ((mixesPods || (fit.compareTo(TaskPattern.Fit.GLOB) > 0 && fit != TaskPattern.Fit.FRAMEWORK))
+        && names.size() > 1) {
       throw new Failure.NoTask(
           "'"
               + pattern

@@ -3,12 +3,14 @@ package mtool.cli.find;
 import java.util.List;
 import java.util.function.Function;
 import mtool.cli.cluster.Cluster;
+import mtool.cli.cluster.FrameworkEntry;
 import mtool.cli.cluster.Master;
 import mtool.cli.failure.Failure;
 import mtool.cli.failure.Hint;
 import mtool.cli.failure.Next;
 import mtool.cli.model.Task;
 import mtool.cli.net.Credentials;
+import mtool.cli.time.Background;
 
 /**
  * Looks for a task in the cheapest place first: by id, then in the whole list, then on its agent.
@@ -50,13 +52,16 @@ public final class TaskFinder {
               Master.Query.all(filter.frameworkId()), () -> collector.apply(pattern));
       addForgotten(pattern, matches);
     }
+    if (matches.isEmpty()) {
+      addFrameworks(pattern, matches);
+    }
     return matches;
   }
 
   /** The runs that share a task's name. */
   public List<Task> namesakes(Task task) {
     return cluster.master.tasks(
-        Master.Query.all(task.frameworkId()), other -> other.name().equals(task.name()));
+        Master.Query.all(task.frameworkId()), other -> other.service().equals(task.service()));
   }
 
   /** A forgotten task with the very id beats whatever looser matches the master has. */
@@ -93,5 +98,18 @@ public final class TaskFinder {
         filter.agentIds().isEmpty()
             ? new Hint[] {Next.LIST_TASKS.hint(), Next.ASK_AN_AGENT.hint()}
             : new Hint[] {Next.LIST_TASKS.hint()});
+  }
+
+  /** A Spark application's name is its framework's, and its tasks are called "Task 3". */
+  private void addFrameworks(TaskPattern pattern, ClosestFit matches) {
+    for (FrameworkEntry framework :
+        Background.start(() -> cluster.master.frameworks(filter.frameworkId()))
+            .resultBy(cluster.clock.after(cluster.connection.masterTransport().timeout()))
+            .orElse(List.of())) {
+      if (framework.name().equals(pattern.toString())) {
+        pattern.standFor(framework.id());
+        cluster.master.tasks(Master.Query.all(framework.id()), _ -> true).forEach(matches);
+      }
+    }
   }
 }

@@ -1,6 +1,8 @@
 package mtool.cli.find;
 
 import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Set;
 import mtool.cli.failure.Failure;
 import mtool.cli.model.Task;
 
@@ -14,6 +16,7 @@ public final class TaskPattern {
     ID_START,
     NAME_PARTS,
     ID_PART,
+    FRAMEWORK,
     NONE
   }
 
@@ -23,6 +26,7 @@ public final class TaskPattern {
   private final String text;
   private final String asName;
   private final boolean glob;
+  private final Set<String> frameworkIds = new HashSet<>();
 
   public TaskPattern(String typed) {
     if (typed.isBlank()) {
@@ -38,10 +42,13 @@ public final class TaskPattern {
     String name = task.name();
     if (id.equals(text) || id.equals(text.strip())) {
       return Fit.ID;
-    } else if (name.equals(text) || name.equals(asName)) {
+    } else if (name.equals(text) || name.equals(asName) || isPodOf(task)) {
       return Fit.NAME;
     } else if (glob) {
-      return matches(asName, name) || matches(text, name) || matches(text, id)
+      return matches(asName, name)
+              || matches(text, name)
+              || matches(text, id)
+              || (text.startsWith("/") && matches(text, task.service()))
           ? Fit.GLOB
           : Fit.NONE;
     } else if (id.startsWith(text)) {
@@ -49,7 +56,21 @@ public final class TaskPattern {
     } else if (name.contains(asName) && ("." + name + ".").contains("." + asName + ".")) {
       return Fit.NAME_PARTS;
     }
-    return id.contains(text) ? Fit.ID_PART : Fit.NONE;
+    return id.contains(text)
+        ? Fit.ID_PART
+        : frameworkIds.contains(task.frameworkId()) ? Fit.FRAMEWORK : Fit.NONE;
+  }
+
+  /** Whether this names the task's pod, or the task by way of its pod. */
+  boolean isPodOf(Task task) {
+    return task.pod()
+        .filter(pod -> appName(pod).equals(asName) || appName(task.service()).equals(asName))
+        .isPresent();
+  }
+
+  /** From now on it fits all the tasks of a framework, as a Spark application's name should. */
+  void standFor(String frameworkId) {
+    frameworkIds.add(frameworkId);
   }
 
   @Override

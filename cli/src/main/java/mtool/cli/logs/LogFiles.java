@@ -1,10 +1,15 @@
 package mtool.cli.logs;
 
+import java.time.Instant;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import mtool.cli.failure.Failure;
 import mtool.cli.failure.Next;
 import mtool.cli.files.Entry;
@@ -14,6 +19,9 @@ import mtool.cli.files.Sandbox;
 
 /** A log and its rotated files, with their sizes when it was opened. */
 public final class LogFiles {
+
+  private static final Pattern NUMBERED = Pattern.compile("\\.[1-9]\\d{0,3}");
+  private static final Pattern DATED = Pattern.compile("[-._]20\\d\\d-?\\d\\d-?\\d\\d[-_\\d]*");
 
   final RunFile file;
   final boolean settled;
@@ -25,6 +33,9 @@ public final class LogFiles {
   final List<Entry> related;
 
   final NavigableMap<Integer, Long> sizes = new TreeMap<>();
+
+  /** logrotate's dateext gives no numbers, so its files are numbered by the newest listing. */
+  private volatile List<String> dated = List.of();
 
   private long keptStart;
   private byte[] kept = new byte[0];
@@ -86,8 +97,40 @@ public final class LogFiles {
     return file.name();
   }
 
+  public Optional<Instant> modified() {
+    return related.stream()
+        .filter(entry -> entry.name().equals(name()))
+        .map(Entry::modified)
+        .filter(Instant.EPOCH::isBefore)
+        .findAny();
+  }
+
   RunFile part(int part) {
-    return part == 0 ? file : new RunFile(file.source(), file.path() + "." + part);
+    List<String> names = dated;
+    return part == 0
+        ? file
+        : part <= names.size()
+            ? file.parent().resolve(names.get(part - 1))
+            : new RunFile(file.source(), file.path() + "." + part);
+  }
+
+  /** The files that look like rotated parts, but are not read. */
+  List<String> unreadParts() {
+    Set<String> read =
+        sizes.keySet().stream().map(part -> part(part).name()).collect(Collectors.toSet());
+    return related.stream()
+        .filter(
+            entry ->
+                entry.isFile()
+                    && entry.size() > 0
+                    && !read.contains(entry.name())
+                    && suffix(entry).matches("[-._]\\d.*|\\.gz"))
+        .map(Entry::name)
+        .toList();
+  }
+
+  private String suffix(Entry entry) {
+    return entry.name().substring(name().length());
   }
 
   long size(int part) {
@@ -147,15 +190,20 @@ public final class LogFiles {
    */
   NavigableMap<Integer, Entry> rotated(List<Entry> entries) {
     NavigableMap<Integer, Entry> rotated = new TreeMap<>();
-    String prefix = file.name() + ".";
-    for (Entry entry : entries) {
-      if (entry.isFile()
-          && entry.size() > 0
-          && entry.name().startsWith(prefix)
-          && entry.name().substring(prefix.length()).matches("[1-9]\\d{0,3}")) {
-        rotated.put(Integer.parseInt(entry.name().substring(prefix.length())), entry);
-      }
-    }
+    List<Entry> files =
+        entries.stream()
+            .filter(entry -> entry.isFile() && entry.size() > 0)
+            .sorted(Comparator.comparing(Entry::name).reversed())
+            .toList();
+    files.stream()
+        .filter(entry -> NUMBERED.matcher(suffix(entry)).matches())
+        .forEach(entry -> rotated.put(Integer.parseInt(suffix(entry).substring(1)), entry));
+    List<Entry> byDate =
+        files.stream()
+            .filter(entry -> rotated.isEmpty() && DATED.matcher(suffix(entry)).matches())
+            .toList();
+    byDate.forEach(entry -> rotated.put(rotated.size() + 1, entry));
+    dated = byDate.stream().map(Entry::name).toList();
     return rotated;
   }
 }

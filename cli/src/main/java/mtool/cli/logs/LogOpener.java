@@ -6,8 +6,10 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import mtool.cli.failure.Failure;
 import mtool.cli.failure.Next;
+import mtool.cli.files.OutputFiles;
 import mtool.cli.files.Sandbox;
 import mtool.cli.model.Task;
+import mtool.cli.text.Text;
 import mtool.cli.time.Background;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +22,16 @@ final class LogOpener {
     LogOptions options = job.options();
     Sandbox sandbox = job.sandboxes().open(task, job.listener());
     List<String> names = options.file() != null ? List.of(options.file()) : options.streams();
+    List<String> elsewhere = options.file() == null ? OutputFiles.of(sandbox) : List.of();
+    if (!elsewhere.isEmpty()) {
+      job.listener()
+          .remark(
+              task.id()
+                  + ": stdout and stderr are its executor's. The task's own output is in "
+                  + Text.list(elsewhere, 6),
+              Next.PRINT_FILE.about(
+                  Text.shellWord(task.id()) + " --file " + Text.shellWord(elsewhere.getFirst())));
+    }
     List<Background<LogStream>> opening = new ArrayList<>();
     List<Failure> unreadable = new ArrayList<>();
     for (String name : names) {
@@ -45,13 +57,14 @@ final class LogOpener {
     Consumer<String> remark =
         text ->
             job.listener().remark(source.task().map(task -> task.id() + ": ").orElse("") + text);
-    if (lines == null && log.related.stream().anyMatch(entry -> entry.name().endsWith(".gz"))) {
+    if (lines == null && !log.unreadParts().isEmpty()) {
       job.listener()
           .remark(
               source.subject()
                   + ": older parts of "
                   + log.name()
-                  + " are compressed and are left out",
+                  + " are compressed or oddly named, and are left out: "
+                  + Text.list(log.unreadParts(), 3),
               Next.COPY_FILES.hint());
     }
     TimeRange range = TimeRange.of(job, log, source, remark);

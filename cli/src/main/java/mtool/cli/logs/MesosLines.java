@@ -66,6 +66,7 @@ public final class MesosLines {
       Pattern.compile(
           "(?:Received (?:SUBSCRIBED|LAUNCH|KILL|SHUTDOWN) event|(?:Subscribed|Registered) (?:docker )?executor on \\S+|Forked command at \\d+"
               + "|Command (?:exited with status|terminated with signal) .* \\(pid: \\d+\\)|Executing pre-exec command '.*'|Marked '/' as rslave"
+              + "|Preparing rootfs at '?/.*|Changing root to /.*|WARNING: Your kernel does not support swap limit capabilities.*"
               + "|Failed to synchronize with agent \\(it's probably exited\\))\n?");
 
   /** A line of the tree of processes that is printed at a kill. */

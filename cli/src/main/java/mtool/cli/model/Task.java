@@ -5,6 +5,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import mtool.cli.text.Text;
 import mtool.common.EndCause;
 import mtool.common.StatusLabels;
@@ -33,6 +35,26 @@ public record Task(
 
   public static final Comparator<Task> BY_LAST_CHANGE =
       Comparator.comparing(task -> task.changed().orElse(Instant.MIN));
+
+  /**
+   * Marathon's id for a container of a pod. That of an app's task has "_app" in the container's
+   * place.
+   */
+  private static final Pattern POD = Pattern.compile("(.+)\\.instance-[0-9a-f-]+\\.(?!_app).+");
+
+  /** The Marathon pod that it is a container of, such as /prod/shop. */
+  public Optional<String> pod() {
+    return id.contains(".instance-")
+        ? Optional.of(POD.matcher(id))
+            .filter(Matcher::matches)
+            .map(found -> "/" + found.group(1).replace('_', '/'))
+        : Optional.empty();
+  }
+
+  /** What its runs have in common: its name, which for a container of a pod is /prod/shop/main. */
+  public String service() {
+    return pod().map(pod -> pod + "/" + name).orElse(name);
+  }
 
   public Task withStatuses(List<Status> others) {
     return with(stateName, others);

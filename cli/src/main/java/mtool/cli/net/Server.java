@@ -3,7 +3,6 @@ package mtool.cli.net;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.net.URI;
-import java.net.URISyntaxException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -16,6 +15,8 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import mtool.cli.failure.Failure;
 import mtool.cli.failure.Listener;
 import mtool.cli.time.Clock;
@@ -199,12 +200,15 @@ public final class Server {
 
   /** A standby's Location has no scheme. Whatever it says, HTTPS stays HTTPS. */
   private static URI leader(URI standby, Failure redirect) {
-    try {
-      URI to = standby.resolve(new URI(HttpError.behind(redirect).orElseThrow().location));
-      String scheme = "https".equals(to.getScheme()) ? "https" : standby.getScheme();
-      return new URI(scheme, null, to.getHost(), to.getPort(), null, null, null);
-    } catch (URISyntaxException _) {
+    // By hand, because URI finds no host in a name with an underscore.
+    Matcher to =
+        Pattern.compile(
+                "(?:(https?):)?//((?:[\\w.-]+|\\[[0-9a-fA-F:.]+])(?::\\d{1,5})?)(?:[/?].*)?")
+            .matcher(HttpError.behind(redirect).orElseThrow().location);
+    if (!to.matches()) {
       throw redirect;
     }
+    return URI.create(
+        ("https".equals(to.group(1)) ? "https" : standby.getScheme()) + "://" + to.group(2));
   }
 }

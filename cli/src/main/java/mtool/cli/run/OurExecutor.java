@@ -13,7 +13,9 @@ import org.apache.mesos.v1.Protos.TaskInfo;
 
 /** Puts tasks under mtool-executor, given where an agent finds it. */
 final class OurExecutor {
-  private static final String IN_ARCHIVE = "mtool-executor/bin/mtool-executor";
+  /** In an image, the working directory is not the sandbox. */
+  private static final String FROM_ARCHIVE =
+      "exec \"$MESOS_SANDBOX\"/mtool-executor/bin/mtool-executor";
 
   private final CommandInfo command;
   private final boolean fetched;
@@ -29,9 +31,10 @@ final class OurExecutor {
     }
     boolean archive = plain.matches(".*\\.(tar\\.gz|tgz)");
     fetched = archive || plain.contains("://");
-    String program = fetched ? IN_ARCHIVE : location;
     CommandInfo.Builder builder =
-        CommandInfo.newBuilder().setShell(false).setValue(program).addArguments(program);
+        fetched
+            ? CommandInfo.newBuilder().setValue(FROM_ARCHIVE)
+            : CommandInfo.newBuilder().setShell(false).setValue(location).addArguments(location);
     if (fetched) {
       CommandInfo.URI.Builder uri = builder.addUrisBuilder().setValue(location).setExtract(true);
       // The fetcher unpacks by the end of the name, and takes a query for part of it.

@@ -1,6 +1,7 @@
 package mtool.cli.why;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
@@ -13,9 +14,13 @@ import mtool.cli.model.Task;
 final class AgentLogSearch implements LogSearch.Search {
   private static final Pattern GLOG_TIME = Pattern.compile("^[IWEF]\\d+ \\d\\d:(\\d\\d):(\\d\\d)");
 
+  /** An executor can report the kernel's kill this many seconds before the agent hears why. */
+  private static final int LATE = 5;
+
   private final Task task;
   private final Optional<String> container;
   private final Deque<String> lines = new ArrayDeque<>();
+  private final List<String> lateLimits = new ArrayList<>();
   private boolean afterItsEnd;
 
   AgentLogSearch(Task task) {
@@ -26,12 +31,16 @@ final class AgentLogSearch implements LogSearch.Search {
 
   /** Whether a line bears on every task of the agent. */
   static boolean isGeneral(String line) {
-    return line.contains("Initiating drain");
+    return line.contains("Initiating drain") || line.contains("Agent host rebooted");
   }
 
   @Override
   public List<String> names() {
-    return Stream.concat(Stream.of(task.id(), task.executorId()), container.stream()).toList();
+    // Under cgroups v2, the line about memory lacks the space before the id.
+    return Stream.concat(
+            Stream.of(task.id(), task.executorId()),
+            container.stream().flatMap(id -> Stream.of(id, "container" + id)))
+        .toList();
   }
 
   @Override
@@ -49,7 +58,18 @@ final class AgentLogSearch implements LogSearch.Search {
         && line.contains("Handling status update " + task.stateName() + " ")
         && line.contains(" " + task.id() + " ")
         && isAtItsEnd(line)) {
+      if (afterItsEnd) {
+        lateLimits.stream()
+            .filter(late -> Math.floorMod(second(late) - second(line), 3600) <= LATE)
+            .forEach(lines::addFirst);
+      }
       afterItsEnd = false;
+    } else if (afterItsEnd
+        && ours
+        && lateLimits.size() < LogSearch.MOST_LINES
+        && (line.contains("OOM detected for container")
+            || line.contains("has reached its limit"))) {
+      lateLimits.add(line);
     }
     // What befell the agent or a shared executor after the task's end is not why it ended.
     if (!afterItsEnd && (ours || isGeneral(line)) && lines.size() < LogSearch.MOST_LINES) {
@@ -71,16 +91,18 @@ final class AgentLogSearch implements LogSearch.Search {
 
   /** With no container id, only the time tells runs apart. Zones differ by quarters of an hour. */
   private boolean isAtItsEnd(String line) {
+    return container.isPresent()
+        || second(line) < 0
+        || task.ended()
+            .filter(end -> Math.floorMod(second(line) - end.getEpochSecond(), 900) > 1)
+            .isEmpty();
+  }
+
+  /** The second of the hour at which a line was written, or -1. */
+  private static int second(String line) {
     Matcher time = GLOG_TIME.matcher(line);
-    if (container.isPresent() || task.ended().isEmpty() || !time.find()) {
-      return true;
-    }
-    long later =
-        Math.floorMod(
-            Integer.parseInt(time.group(1)) * 60L
-                + Integer.parseInt(time.group(2))
-                - task.ended().get().getEpochSecond(),
-            900);
-    return later <= 1;
+    return time.find()
+        ? Integer.parseInt(time.group(1)) * 60 + Integer.parseInt(time.group(2))
+        : -1;
   }
 }

@@ -36,7 +36,7 @@ public record CrashLoop(
         .filter(
             other ->
                 other.isFailure()
-                    && other.name().equals(task.name())
+                    && other.service().equals(task.service())
                     && !between(other, task).isNegative()
                     && between(other, task).compareTo(WINDOW) < 0)
         .sorted(Task.BY_LAST_CHANGE.reversed())

@@ -17,6 +17,7 @@ import mtool.cli.model.Task;
 import mtool.cli.text.Text;
 import mtool.common.EndCause;
 import mtool.common.ExitStatus;
+import mtool.common.Signals;
 import mtool.common.StatusLabels;
 
 /**
@@ -25,7 +26,6 @@ import mtool.common.StatusLabels;
  * @param logs lines that bear on this run, oldest first
  * @param siblings other tasks in the same executor's container
  * @param frameworkRemoved when its framework was removed
- * @param lastOutput when it last wrote, by our executor's index
  * @param looked the sources that answered
  * @param unavailable those that did not, each with why
  */
@@ -34,11 +34,13 @@ public record Evidence(
     Map<Log, List<String>> logs,
     List<Task> siblings,
     Optional<Instant> frameworkRemoved,
-    Optional<Instant> lastOutput,
+    FileFacts files,
     List<String> looked,
     List<String> unavailable) {
   static final String STATUSES = "the master's statuses";
   static final String SANDBOX = "the sandbox";
+  static final String AGENTS_LOG = "the agent's log";
+  static final String MASTERS_LOG = "the master's log";
 
   /** A line in which a pattern was found, with the pattern's groups. */
   record Clue(Log log, String line, MatchResult match) {
@@ -59,7 +61,7 @@ public record Evidence(
 
   static Evidence of(Task task, Map<Log, List<String>> logs, String source) {
     return new Evidence(
-        task, logs, List.of(), Optional.empty(), Optional.empty(), List.of(source), List.of());
+        task, logs, List.of(), Optional.empty(), FileFacts.NONE, List.of(source), List.of());
   }
 
   List<String> lines(Log log) {
@@ -159,16 +161,61 @@ public record Evidence(
                     .map(status -> Map.entry(status, clue.cite())));
   }
 
-  /** A command to suggest, such as "mtool logs web.1". */
+  /**
+   * A command to suggest that reads the sandbox, such as "mtool logs web.1", if that would work.
+   */
   String mtool(String command) {
-    return "mtool " + command + " " + Text.shellWord(task.id());
+    if (isUnavailable(SANDBOX)) {
+      return inspect();
+    }
+    return "mtool "
+        + command
+        + " "
+        + Text.shellWord(task.id())
+        + (command.startsWith("logs") && !files.outputFiles().isEmpty()
+            ? " --file " + Text.shellWord(files.outputFiles().getFirst())
+            : "");
   }
 
+  /** The command that searches the agent's log, or else the nearest thing that would work. */
   String agentLog() {
-    return "mtool agent-log "
-        + Text.shellWord(task.agentId().orElse(""))
-        + " --grep "
-        + Text.shellWord(task.id());
+    return task.agentId()
+        .filter(_ -> logs.containsKey(Log.AGENT))
+        .map(agent -> "mtool agent-log " + Text.shellWord(agent) + " --grep " + literal(task.id()))
+        .orElseGet(() -> mastersLog(task.id()));
+  }
+
+  String mastersLog(String about) {
+    return logs.containsKey(Log.MASTER) ? "mtool master-log --grep " + literal(about) : inspect();
+  }
+
+  private String inspect() {
+    return "mtool inspect " + Text.shellWord(task.id());
+  }
+
+  private static String literal(String text) {
+    return Text.shellWord(text.replaceAll("[\\\\^$|?*+()\\[\\]{}]", "\\\\$0"));
+  }
+
+  private boolean isUnavailable(String source) {
+    return unavailable.stream().anyMatch(each -> each.startsWith(source));
+  }
+
+  /** Whether the Docker containerizer ran it. Only its executor says "Container exited". */
+  boolean isUnderDocker() {
+    return task.spec().underDocker()
+        || exit()
+            .filter(exit -> exit.getValue().contains("Container exited with status"))
+            .isPresent();
+  }
+
+  /** Whether it died of SIGKILL, or its shell or Docker says so with 137. */
+  boolean diedOfSigkill() {
+    return exit().filter(exit -> exit.getKey().shellCode() == 128 + Signals.KILL).isPresent();
+  }
+
+  boolean wasAskedToStop() {
+    return task.statuses().stream().anyMatch(status -> status.state() == State.KILLING);
   }
 
   private String labels() {

@@ -15,8 +15,6 @@ import mtool.cli.net.HttpError;
 import mtool.cli.time.Background;
 import mtool.cli.time.Clock;
 import mtool.cli.time.Deadline;
-import mtool.common.EndCause;
-import mtool.common.Signals;
 
 /** The questions about one task, cheapest first, and their answers so far. */
 final class Inquiry {
@@ -61,11 +59,11 @@ final class Inquiry {
     }
     files.ifPresent(found -> logs.putAll(found.logs()));
     if (!isExplained(task) && !failedByItself(logs)) {
-      answer("the agent's log", agent.log.start(), agent.patience())
+      answer(Evidence.AGENTS_LOG, agent.log.start(), agent.patience())
           .ifPresent(lines -> logs.put(Log.AGENT, lines.getOrDefault(key, List.of())));
     }
     if (mastersLog != null) {
-      answer("the master's log", mastersLog, mastersTime)
+      answer(Evidence.MASTERS_LOG, mastersLog, mastersTime)
           .ifPresent(lines -> logs.put(Log.MASTER, lines.getOrDefault(key, List.of())));
     }
     boolean killed = task.is(State.KILLED) && !isExplained(task) && !task.last().isUnhealthy();
@@ -91,7 +89,7 @@ final class Inquiry {
         logs,
         siblings,
         frameworkRemoved,
-        files.flatMap(SandboxEvidence::lastOutput),
+        files.map(SandboxEvidence::facts).orElse(FileFacts.NONE),
         looked,
         unavailable);
   }
@@ -124,7 +122,13 @@ final class Inquiry {
     return task.is(State.RUNNING, State.FINISHED, State.KILLING)
         || task.last()
             .endCause()
-            .filter(cause -> cause != EndCause.KILLED && cause != EndCause.SHUTDOWN)
+            .filter(
+                cause ->
+                    switch (cause) {
+                      case KILLED, SHUTDOWN -> false;
+                      case EXITED, SIGNALED -> !Evidence.of(task).diedOfSigkill();
+                      default -> true;
+                    })
             .isPresent();
   }
 
@@ -133,7 +137,8 @@ final class Inquiry {
     Evidence soFar = Evidence.of(task, found, Evidence.SANDBOX);
     return task.is(State.FAILED)
         && !soFar.endedFromOutside()
-        && soFar.exit().filter(exit -> exit.getKey().shellCode() != 128 + Signals.KILL).isPresent();
+        && soFar.exit().isPresent()
+        && !soFar.diedOfSigkill();
   }
 
   private <T> Optional<T> answer(String source, Background<T> question, Deadline deadline) {

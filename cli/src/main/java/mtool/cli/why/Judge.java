@@ -16,6 +16,8 @@ public final class Judge {
           LaunchRules::refused,
           ClusterRules::memory,
           ClusterRules::disk,
+          ClusterRules::ports,
+          ClusterRules::preempted,
           KillRules::deadline,
           LaunchRules::unknownUser,
           LaunchRules::fetch,
@@ -23,6 +25,7 @@ public final class Judge {
           LaunchRules::executorSilent,
           LaunchRules::executorMissing,
           ClusterRules::drained,
+          ClusterRules::rebooted,
           ClusterRules::restarted,
           ClusterRules::agentLost,
           KillRules::frameworkRemoved,
@@ -32,6 +35,8 @@ public final class Judge {
           KillRules::killed,
           LaunchRules::programMissing,
           LaunchRules::otherFailure,
+          DockerRules::notStarted,
+          DockerRules::sigkill,
           ProcessRules::exited,
           ClusterRules::executorCrashed,
           ClusterRules::otherReason);
@@ -39,6 +44,11 @@ public final class Judge {
   private Judge() {}
 
   public static Verdict judge(Evidence evidence) {
+    Verdict verdict = byRules(evidence);
+    return TaskError.of(evidence, verdict.cause()).map(verdict::with).orElse(verdict);
+  }
+
+  private static Verdict byRules(Evidence evidence) {
     for (Function<Evidence, Optional<Verdict>> rule : RULES) {
       Optional<Verdict> verdict = rule.apply(evidence);
       if (verdict.isPresent()) {
@@ -57,7 +67,8 @@ public final class Judge {
             ? "No reason was recorded where we could look."
             : "No reason was recorded but its executor's message.",
         seen,
-        "Try its scheduler's log, or: " + evidence.agentLog());
+        "Try its scheduler's log, or: " + evidence.agentLog(),
+        Optional.empty());
   }
 
   /** A few words from the master's list alone, or null where that shows no cause. */

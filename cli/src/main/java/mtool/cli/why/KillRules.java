@@ -166,6 +166,9 @@ final class KillRules {
             .or(() -> asked(e))
             .or(
                 () ->
+                    Optional.of("status: TASK_KILLING came first").filter(_ -> e.wasAskedToStop()))
+            .or(
+                () ->
                     Optional.of(e.status())
                         .filter(
                             _ ->
@@ -181,7 +184,7 @@ final class KillRules {
                     .isPresent()
             ? "Its scheduler killed it"
             : "Its scheduler (or a drain of its agent) killed it";
-    if (exit instanceof ExitStatus.Signal signal && signal.number() == Signals.KILL) {
+    if (e.diedOfSigkill()) {
       return cited.map(
           evidence ->
               Verdict.of(

@@ -70,7 +70,7 @@ final class LaunchRules {
             e,
             "Failed to run '[^']*docker[^']* pull ([^']+)'|(?:/v2/[^' ]+/manifests/|pull access"
                 + " denied|when trying to (?:get the manifest|download the blob)|Failed to"
-                + " (?:pull|provision))")
+                + " (?:pull|provision)|Unsupported manifest|Failed to (?:parse|validate) the [\\w ]*manifest|Failed to perform 'curl')")
         .map(
             found ->
                 Verdict.of(

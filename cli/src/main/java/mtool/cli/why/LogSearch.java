@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Deque;
@@ -14,10 +15,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringTokenizer;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import mtool.cli.crash.Aftermath;
 import mtool.cli.logs.LogFiles;
 import mtool.cli.logs.Tail;
 import mtool.cli.model.Spec;
@@ -29,6 +32,8 @@ final class LogSearch {
   private static final long DAEMON_BYTES = 8 << 20;
   private static final long SANDBOX_BYTES = 1 << 20;
   static final int MOST_LINES = 200;
+  private static final int OUTPUT_LINES = 100;
+  private static final int MOST_OUTPUT_LINES = 5000;
   private static final int LONGEST_LINE = 4000;
 
   private static final String SEPARATORS = " '/:";
@@ -49,17 +54,30 @@ final class LogSearch {
   /** The last lines that hold some text, which may be empty. */
   static List<String> lastLines(LogFiles log, String holding) {
     Deque<String> lines = new ArrayDeque<>();
+    AtomicInteger counted = new AtomicInteger();
     Tail.walk(
         log,
         SANDBOX_BYTES,
         bytes -> {
-          String line = text(bytes);
+          String line = text(lastStates(bytes));
           if (line.contains(holding)) {
             lines.addFirst(line);
+            // An error may lie behind a long trace, so its lines do not count.
+            counted.addAndGet(Aftermath.isTraceOrChatter(line) ? 0 : 1);
           }
-          return lines.size() < MOST_LINES;
+          return counted.get() < OUTPUT_LINES && lines.size() < MOST_OUTPUT_LINES;
         });
     return List.copyOf(lines);
+  }
+
+  /** A progress bar rewrites its line. Two states are kept, since the last may be Mesos's words. */
+  private static byte[] lastStates(byte[] line) {
+    for (int at = line.length - 2, seen = 0; at >= 0; at--) {
+      if (line[at] == '\r' && (++seen == 2 || line.length - at > LONGEST_LINE / 2)) {
+        return Arrays.copyOfRange(line, at + 1, line.length);
+      }
+    }
+    return line;
   }
 
   /** The agent's lines about each run, by its key, from one reading of the log. */

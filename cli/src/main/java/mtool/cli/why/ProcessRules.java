@@ -17,7 +17,9 @@ final class ProcessRules {
           case FINISHED ->
               Verdict.of(
                   Cause.FINISHED,
-                  "Nothing went wrong: it finished.",
+                  e.wasAskedToStop()
+                      ? "It was asked to stop, and finished cleanly."
+                      : "Nothing went wrong: it finished.",
                   e.exit().map(Map.Entry::getValue).orElse(e.status()),
                   "See its output: " + e.mtool("logs"));
           case STAGING, STARTING -> staging(e);
@@ -66,7 +68,7 @@ final class ProcessRules {
                     ? "It has not started: its executor has not reported on it yet."
                     : "Its executor is starting it."),
         fetching.or(() -> e.find(Log.AGENT, ".")).map(Evidence.Clue::cite).orElse(e.status()),
-        "An image pull or a fetch can take minutes. Watch: " + e.agentLog() + " -f");
+        "An image pull or a fetch can take minutes. See: " + e.agentLog());
   }
 
   static Optional<Verdict> exited(Evidence e) {

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import mtool.cli.failure.Failure;
+import mtool.cli.files.OutputFiles;
 import mtool.cli.files.RunFile;
 import mtool.cli.files.Sandbox;
 import mtool.cli.logs.IndexedTimes;
@@ -14,7 +15,7 @@ import mtool.cli.model.Task;
 import mtool.cli.time.Background;
 
 /** The ends of the logs in a sandbox. */
-record SandboxEvidence(Map<Log, List<String>> logs, Optional<Instant> lastOutput) {
+record SandboxEvidence(Map<Log, List<String>> logs, FileFacts facts) {
   /** The sandbox that was found may be that of another run with the same id. */
   static final class OtherRun extends Exception {}
 
@@ -24,8 +25,17 @@ record SandboxEvidence(Map<Log, List<String>> logs, Optional<Instant> lastOutput
       throw new Failure.NotAFile("it may be another run's").because(new OtherRun());
     }
     Map<Log, LogFiles> files = new EnumMap<>(Log.class);
-    open(sandbox, sandbox.folder().resolve("stderr")).ifPresent(log -> files.put(Log.STDERR, log));
-    open(sandbox, sandbox.folder().resolve("stdout")).ifPresent(log -> files.put(Log.STDOUT, log));
+    List<String> outputFiles = OutputFiles.of(sandbox);
+    for (Log each : List.of(Log.STDERR, Log.STDOUT)) {
+      String path =
+          outputFiles.stream()
+              .filter(file -> file.endsWith("/stderr") == (each == Log.STDERR))
+              .findFirst()
+              .orElse(each.title);
+      open(sandbox, sandbox.folder().resolve(path)).ifPresent(log -> files.put(each, log));
+    }
+    Map<Log, Instant> written = new EnumMap<>(Log.class);
+    files.forEach((name, log) -> log.modified().ifPresent(time -> written.put(name, time)));
     if (files.isEmpty()) {
       throw sandbox.missing(sandbox.folder().resolve("stderr"));
     }
@@ -40,7 +50,7 @@ record SandboxEvidence(Map<Log, List<String>> logs, Optional<Instant> lastOutput
           .ifPresent(log -> logs.put(Log.EXECUTOR, LogSearch.lastLines(log, task.id())));
     }
     reading.forEach((name, lines) -> logs.put(name, lines.get()));
-    return new SandboxEvidence(logs, lastOutput);
+    return new SandboxEvidence(logs, new FileFacts(lastOutput, written, outputFiles));
   }
 
   private static Optional<LogFiles> open(Sandbox sandbox, RunFile file) {

@@ -47,7 +47,9 @@ public final class Launches {
           task.getResources(0).getAllocationInfo().getRoleBytes());
     }
     if (folder.equals(SANDBOX)) {
-      return program(command, environment, sandbox, null, null);
+      // As under the built-in executor, it starts where we did: in the sandbox, or an image's
+      // WORKDIR.
+      return program(command, environment, Path.of("").toAbsolutePath(), null, null);
     }
     Path directory = sandbox.resolve(folder);
     // As under the default executor, a task's own folder is its sandbox.
@@ -88,5 +90,10 @@ public final class Launches {
             ? List.of(command.getValueBytes())
             : command.getArgumentsList().asByteStringList();
     return new Program(command.getValueBytes(), arguments, environment, directory, stdout, stderr);
+  }
+
+  /** Where a task's stdout and stderr are. */
+  public Path outputFolder(String folder) {
+    return sandbox.resolve(folder).normalize();
   }
 }

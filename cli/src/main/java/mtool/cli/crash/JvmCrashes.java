@@ -1,0 +1,101 @@
+package mtool.cli.crash;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Exceptions of the JVM and of Node, whose traces look alike, and the JVM's fatal error report. */
+final class JvmCrashes {
+  private static final Pattern HEAD =
+      Pattern.compile(
+          "(?:(Exception in thread \".*?\" |Unhandled exception\\. |Caused by: )(?=[\\w$.]+(?::|$))|(?=[a-z][\\w$.]*\\.[A-Z][\\w$]*(?::|$)))(.*)");
+  private static final Pattern NODE_HEAD =
+      Pattern.compile(
+          "(?:Uncaught |\\[)?((?:[A-Z]\\w*)?(?:Error|Exception|Rejection)(?: \\[\\w+])?(?::.*|$))");
+  private static final Pattern FRAME = Pattern.compile("\\s+at ");
+  private static final Pattern INDENTED = Pattern.compile("\\s|[}\\]]$");
+  private static final Pattern PLACE =
+      Pattern.compile("([^\\s(]{1,200}?):(\\d+)(?::\\d+)?\\)?(?: ~?\\[.*| \\{)?$");
+  private static final Pattern LIBRARY =
+      Pattern.compile("at (?:java|javax|jdk|sun|scala|kotlin)\\.|node:|node_modules|^\\S");
+  private static final Pattern NODE_SOURCE = Pattern.compile("(\\S+):(\\d+)$");
+  private static final Pattern REPORT =
+      Pattern.compile("#|\\[.*(?:error occurred|thread \\d+ also)");
+
+  private JvmCrashes() {}
+
+  /** Gives the root cause of a chain. */
+  static Optional<Crash> exception(Lines lines, int at) {
+    Matcher head = HEAD.matcher(lines.get(at));
+    if (!head.matches()
+        || (head.group(1) == null
+            && !lines.has(lines.traceAfter(at, FRAME, HEAD), FRAME)
+            && !head.group(2).matches("[\\w$.]+(Error|Exception)\\b.*"))) {
+      return Optional.empty();
+    }
+    int root = at;
+    int end = lines.skip(lines.traceAfter(at, FRAME, HEAD), INDENTED);
+    while (lines.get(end).startsWith("Caused by: ")) {
+      root = end;
+      end = lines.skip(lines.traceAfter(root, FRAME, HEAD), INDENTED);
+    }
+    // The frames that a cause shares with its wrapper are printed only once, under the wrapper.
+    List<String> frames =
+        Stream.concat(
+                lines.all().subList(root + 1, end).stream(), lines.all().subList(at, root).stream())
+            .toList();
+    return Optional.of(
+        new Crash(
+            root == at ? head.group(2) : lines.get(root).substring("Caused by: ".length()),
+            Lines.place(frames, PLACE, LIBRARY),
+            Crash.Weight.fatalIf(
+                lines.get(at).matches("(Exception in thread \"main\"|Unhandled).*")),
+            root,
+            end));
+  }
+
+  static Optional<Crash> fatalReport(Lines lines, int at) {
+    if (!lines
+        .get(at)
+        .matches(
+            "# (A fatal error has been detected|There is insufficient memory for the Java).*")) {
+      return Optional.empty();
+    }
+    int end = lines.skip(at, REPORT);
+    int line = lines.get(at).startsWith("# A") ? lines.skip(at + 1, Pattern.compile("#\\s*$")) : at;
+    int frame = lines.all().subList(at, end).indexOf("# Problematic frame:");
+    return Optional.of(
+        new Crash(
+            lines.get(line).replaceAll("^#| at pc=.*|, pid=.*", ""),
+            frame < 0
+                ? ""
+                : lines.get(at + frame + 1).replaceFirst("^# +\\w +", "").replaceAll(" +", " "),
+            Crash.Weight.ABORT,
+            line,
+            end));
+  }
+
+  /** Node shows the source line, with a caret under it, only for what nobody caught. */
+  static Optional<Crash> node(Lines lines, int at) {
+    Matcher head = NODE_HEAD.matcher(lines.get(at));
+    Matcher source = NODE_SOURCE.matcher(lines.get(at - 3));
+    boolean uncaught = lines.get(at - 1).strip().matches("\\^+") && source.matches();
+    int trace = lines.traceAfter(at, FRAME, NODE_HEAD);
+    if (!uncaught && !(head.matches() && lines.has(trace, FRAME))) {
+      return Optional.empty();
+    }
+    int end = lines.skip(trace, INDENTED);
+    String where = Lines.place(lines.all().subList(at + 1, end), PLACE, LIBRARY);
+    return Optional.of(
+        new Crash(
+            head.matches() ? head.group(1) : lines.get(at),
+            where.isEmpty() && uncaught && !source.group(1).startsWith("node:")
+                ? Lines.place(source.group(1), source.group(2))
+                : where,
+            Crash.Weight.fatalIf(uncaught || lines.get(end).startsWith("Node.js v")),
+            at,
+            end));
+  }
+}

@@ -1,0 +1,57 @@
+package mtool.cli.crash;
+
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The lines of one stream, oldest first. Past either end, every line is empty. */
+record Lines(List<String> all) {
+  /** How many lines a message may have before its trace begins. */
+  static final int MESSAGE = 12;
+
+  String get(int index) {
+    return index < 0 || index >= all.size() ? "" : all.get(index);
+  }
+
+  boolean has(int index, Pattern pattern) {
+    return pattern.matcher(get(index)).lookingAt();
+  }
+
+  /** The first index from here on whose line does not start with the pattern. */
+  int skip(int from, Pattern pattern) {
+    int index = from;
+    while (index < all.size() && has(index, pattern)) {
+      index++;
+    }
+    return index;
+  }
+
+  /** Where a trace begins that belongs to the message at an index, or else just after that line. */
+  int traceAfter(int message, Pattern frame, Pattern otherMessage) {
+    for (int index = message + 1;
+        index <= message + MESSAGE && !has(index, otherMessage);
+        index++) {
+      if (has(index, frame)) {
+        return index;
+      }
+    }
+    return message + 1;
+  }
+
+  /**
+   * The first frame that is not a library's, as "file:line". The pattern's groups are those two.
+   */
+  static String place(List<String> frames, Pattern frame, Pattern library) {
+    return frames.stream()
+        .filter(line -> !library.matcher(line).find())
+        .map(frame::matcher)
+        .filter(Matcher::find)
+        .findFirst()
+        .map(found -> place(found.group(1), found.group(2)))
+        .orElse("");
+  }
+
+  static String place(String file, String line) {
+    return file.substring(file.lastIndexOf('/') + 1) + ":" + line;
+  }
+}

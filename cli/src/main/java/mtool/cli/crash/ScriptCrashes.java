@@ -1,0 +1,88 @@
+package mtool.cli.crash;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import mtool.cli.text.Text;
+
+/** Tracebacks of Python and Ruby. Of a chain, both the last exception and the first are quoted. */
+final class ScriptCrashes {
+  private static final Pattern TRACEBACK =
+      Pattern.compile("Traceback \\(most recent call last\\):|  File \".*\", line \\d+$");
+  private static final Pattern CHAIN =
+      Pattern.compile(
+          "During handling of the above exception|The above exception was the direct cause");
+  private static final Pattern INDENTED = Pattern.compile("\\s");
+  private static final Pattern PYTHON_ERROR = Pattern.compile("[A-Za-z_][\\w.]*(?::|$)");
+  private static final Pattern PYTHON_PLACE = Pattern.compile("^  File \"(.*)\", line (\\d+)");
+  private static final Pattern PYTHON_LIBRARY =
+      Pattern.compile("/lib(?:64)?/python|-packages/|\"<frozen");
+  private static final Pattern RUBY =
+      Pattern.compile("(\\S+?):(\\d+):in [`'].*?': (.*) \\(([A-Z][\\w:]*)\\)$");
+  private static final Pattern RUBY_FRAME = Pattern.compile("\\s+(?:from |\\.\\.\\. \\d+ levels)");
+  private static final Pattern RUBY_HINT = Pattern.compile("\\s|Did you mean");
+  private static final int HALF = 140;
+
+  private ScriptCrashes() {}
+
+  static Optional<Crash> python(Lines lines, int at) {
+    int first = lines.has(at, TRACEBACK) ? lines.skip(at + 1, INDENTED) : -1;
+    if (!lines.has(first, PYTHON_ERROR)) {
+      return Optional.empty();
+    }
+    int start = at;
+    int last = first;
+    String link = "";
+    for (int next = lines.traceAfter(last, CHAIN, TRACEBACK);
+        lines.has(next, CHAIN);
+        next = lines.traceAfter(last, CHAIN, TRACEBACK)) {
+      link = lines.get(next).startsWith("During") ? ", while handling " : ", caused by ";
+      start = next + 1;
+      last = lines.skip(start + 1, INDENTED);
+    }
+    List<String> frames =
+        lines
+            .all()
+            .subList(Math.min(start, lines.all().size()), Math.min(last, lines.all().size()));
+    // A traceback starts where its exception was caught, so one that nobody caught starts at the
+    // top.
+    boolean uncaught =
+        frames.stream()
+                .filter(frame -> frame.startsWith("  File"))
+                .findFirst()
+                .filter(frame -> frame.matches(".*(in <module>|in _run_module_as_main|line \\d+)"))
+                .isPresent()
+            && !lines.get(at - 1).matches("(?i).*\\b(error|warning|exception (in|ignored))\\b.*");
+    return Optional.of(
+        new Crash(
+            link.isEmpty()
+                ? lines.get(last)
+                : Text.cut(lines.get(last), HALF) + link + lines.get(first),
+            Lines.place(frames.reversed(), PYTHON_PLACE, PYTHON_LIBRARY),
+            Crash.Weight.fatalIf(uncaught),
+            last,
+            lines.skip(last + 1, INDENTED)));
+  }
+
+  static Optional<Crash> ruby(Lines lines, int at) {
+    Matcher head = RUBY.matcher(lines.get(at));
+    if (!head.matches()) {
+      return Optional.empty();
+    }
+    String cause = "";
+    int end = at;
+    for (Matcher each = head; each.matches(); each = RUBY.matcher(lines.get(end))) {
+      cause = end == at ? "" : ", caused by " + each.group(4) + ": " + each.group(3);
+      end = lines.skip(lines.traceAfter(end, RUBY_FRAME, RUBY), RUBY_HINT);
+    }
+    return Optional.of(
+        new Crash(
+            Text.cut(head.group(4) + ": " + head.group(3), cause.isEmpty() ? 2 * HALF : HALF)
+                + cause,
+            Lines.place(head.group(1), head.group(2)),
+            Crash.Weight.fatalIf(!lines.get(at - 1).contains("terminated with exception")),
+            at,
+            end));
+  }
+}

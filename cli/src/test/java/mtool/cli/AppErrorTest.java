@@ -1,0 +1,133 @@
+package mtool.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.Random;
+import java.util.stream.Stream;
+import mtool.cli.crash.Crashes;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The inputs are what small real programs printed as they crashed. */
+class AppErrorTest extends WithFakeMesos {
+  private void add(String program, String state, int code) throws IOException {
+    Path sandbox = mesos.add("t", state, "").getParent();
+    for (String stream : List.of("stdout", "stderr")) {
+      Path output = Path.of("src/test/resources/crashes/" + program + "." + stream);
+      if (Files.exists(output)) {
+        append(sandbox.resolve(stream), Files.readString(output));
+      }
+    }
+    append(
+        sandbox.resolve("stderr"),
+        "I1226 02:14:07.000001 12 executor.cpp:1041] Command exited with status "
+            + code
+            + " (pid: 13)\n");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      value = {
+        "python|1|KeyError: 'DB_URL' (app.py:3)",
+        "python-chained|1|RuntimeError: cannot load the settings, caused by FileNotFoundError: [Errno 2] No such file or directory: '/etc/shop.conf' (app.py:5)",
+        "python-syntax|1|SyntaxError: invalid syntax (app.py:1)",
+        "python-chatter|1|ZeroDivisionError: division by zero (app.py:3)",
+        "python-json|3|cannot migrate: table users is locked",
+        "jvm-chain|1|java.net.ConnectException: Connection refused (App.java:1)",
+        "jvm-heap|1|java.lang.OutOfMemoryError: Java heap space (App.java:1)",
+        "jvm-overflow|1|java.lang.StackOverflowError (App.java:1)",
+        "jvm-report|134|SIGSEGV (0xb) ([libjvm.so+0x123632d] Unsafe_PutLong+0xad)",
+        "go-panic|2|panic: assignment to entry in nil map (main.go:4)",
+        "go-deadlock|2|fatal error: all goroutines are asleep - deadlock! (main.go:3)",
+        "go-fatal|1|open /etc/shop.conf: no such file or directory",
+        "node|1|TypeError: Cannot read properties of undefined (reading 'url') (app.js:2)",
+        "node-rejection|1|Error: ENOENT: no such file or directory, open '/etc/shop.conf'",
+        "node-module|1|Error: Cannot find module 'left-pad' (app.js:1)",
+        "rust|101|bad port: ParseIntError { kind: InvalidDigit } (main.rs:2)",
+        "rust-result|1|Error: Os { code: 2, kind: NotFound, message: \"No such file or directory\" }",
+        "ruby|1|ArgumentError: no database, caused by KeyError: key not found: :db (app.rb:4)",
+        "c-assert|134|Assertion `n > 1' failed (a.c:3)",
+        "cpp-terminate|134|std::runtime_error: no shards",
+        "cpp-glog|134|Check failed: n == 2 (1 vs. 2) no input (a.cc:3)",
+        "bash|1|start.sh: line 3: DB_URL: unbound variable",
+        "logfmt|1|cannot listen: port 80 is taken",
+        "plain|1|ERROR [main] schema is too old",
+        "progress|1|FATAL: out of input"
+      })
+  void leadsWithTheProgramsOwnErrorAndShowsItsLine(String program, int code, String error)
+      throws IOException {
+    add(program, "FAILED", code);
+    JsonNode why = mesos.mtool("why", "t", "--json").json();
+    assertThat(why.path("error").asText()).isEqualTo(error);
+    assertThat(why.path("explanation").asText())
+        .isEqualTo("It exited with code " + code + ": " + error);
+    String word = error.replaceAll(", caused by.*| \\([^(]*\\)$|\\W+$", "").replaceAll(".*\\W", "");
+    assertThat(why.at("/excerpt/lines"))
+        .hasSizeLessThanOrEqualTo(8)
+        .anyMatch(line -> line.asText().contains(word));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "python-outlived,FAILED,1",
+    "jvm-thread-outlived,FAILED,1",
+    "sh-outlived,FAILED,4",
+    "c-segv,FAILED,139",
+    "python,FINISHED,0",
+    "python,KILLED,1",
+    "python,FAILED,137"
+  })
+  void offersNoErrorThatWasNotTheCause(String program, String state, int code) throws IOException {
+    add(program, state, code);
+    assertThat(mesos.mtool("why", "t", "--json").json().path("error").isNull()).isTrue();
+  }
+
+  @Test
+  void anErrorFromLongBeforeTheEndWasOutlived() throws IOException {
+    Files.setLastModifiedTime(
+        mesos.add("t", "FAILED", "ERROR cache is cold\n"),
+        FileTime.from(Instant.now().minusSeconds(600)));
+    assertThat(mesos.mtool("why", "t", "--json").json().path("error").isNull()).isTrue();
+  }
+
+  /** Pieces of the real outputs, shuffled and cut. */
+  @Test
+  void noMixOfLinesBreaksTheSearch() throws IOException {
+    List<String> lines =
+        new ArrayList<>(List.of("a.".repeat(2000), "x=\"".repeat(1300), "(".repeat(4000)));
+    try (Stream<Path> files = Files.list(Path.of("src/test/resources/crashes"))) {
+      for (Path file : files.sorted().toList()) {
+        lines.addAll(
+            Files.readAllLines(file).stream()
+                .filter(line -> !line.isBlank())
+                .distinct()
+                .limit(25)
+                .toList());
+      }
+    }
+    Random random = new Random(12);
+    for (int round = 0; round < 1500; round++) {
+      List<String> mix =
+          random
+              .ints(3, 0, lines.size())
+              .boxed()
+              .flatMap(from -> lines.stream().skip(from).limit(1 + random.nextInt(8)))
+              .toList();
+      Crashes.find(List.of(new Crashes.Output(mix, Duration.ZERO)), OptionalInt.of(1))
+          .ifPresent(found -> assertThat(found.crash().line()).isBetween(0, mix.size() - 1));
+    }
+  }
+}
