@@ -12,6 +12,7 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,8 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import mtool.cli.config.MasterAddress;
 import mtool.cli.time.Background;
 import org.apache.zookeeper.CreateMode;
@@ -278,8 +281,10 @@ class ConnectingTest extends WithFakeMesos {
     for (String task :
         List.of(
             "[".repeat(100_000),
-            "{\"id\":\"" + "x".repeat(5 << 20),
-            "{\"labels\":[" + "{},".repeat(1_000_000))) {
+            "{\"id\":\"" + "x".repeat(40 << 20),
+            IntStream.range(0, 300_000)
+                .mapToObj(i -> "\"" + i + "\":0,")
+                .collect(Collectors.joining("", "{", "")))) {
       mesos.masterHook = exchange -> FakeMesos.reply(exchange, 200, "{\"tasks\":[" + task);
       mesos.mtool("logs", "t").fails(1, "past our limits");
     }
@@ -310,5 +315,38 @@ class ConnectingTest extends WithFakeMesos {
     client.getOutputStream().write(new byte[] {5, 0, 0, 1, 0, 0, 0, 0, 0, 0});
     Background.start(() -> in.transferTo(server.getOutputStream()));
     Background.start(() -> server.getInputStream().transferTo(client.getOutputStream()));
+  }
+
+  @Test
+  void aNamedClusterGetsItsOwnCredentialsAndNoOthers() throws IOException {
+    Path config = Files.createDirectories(folder.resolve("mtool"));
+    Files.writeString(config.resolve("secret"), "hush\n");
+    Files.writeString(
+        config.resolve("config.toml"),
+        "[clusters.prod]\nmaster = '%s'\nprincipal = 'ops'\nsecret_file = 'secret'\n[clusters.open]\nmaster = '%1$s'"
+            .formatted(mesos.address()));
+    Map<String, String> env =
+        Map.of(
+            "XDG_CONFIG_HOME",
+            folder.toString(),
+            "MTOOL_CLUSTER",
+            "prod",
+            "MESOS_MASTER",
+            "127.0.0.1:1");
+    mesos.masterHook = requires("Basic " + base64("ops:hush"));
+    readsTheLog(new Invocation(env, Set.of(), "logs", "t"));
+    mesos.masterHook = requires(null);
+    readsTheLog(new Invocation(env, Set.of(), "logs", "t", "--master", mesos.address()));
+    readsTheLog(
+        new Invocation(
+            Map.of("XDG_CONFIG_HOME", folder.toString(), "MTOOL_TOKEN", "another"),
+            Set.of(),
+            "logs",
+            "t",
+            "--cluster",
+            "open"));
+    new Invocation(env, Set.of(), "ps", "--cluster", "prod", "--master", mesos.address())
+        .fails(2, "cannot be combined");
+    new Invocation(env, Set.of(), "ps", "--cluster", "prd").fails(2, "has prod, open");
   }
 }

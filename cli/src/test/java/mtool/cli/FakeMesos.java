@@ -59,6 +59,7 @@ final class FakeMesos implements AutoCloseable {
   private final HttpServer agent =
       serve(exchange -> agentHook.answer(exchange) || asAgent(exchange));
   private int changes;
+  private long elected = System.currentTimeMillis() - 3_600_000;
   private final List<ObjectNode> tasks = new ArrayList<>();
   private final List<String> hazards = new CopyOnWriteArrayList<>();
 
@@ -124,6 +125,7 @@ final class FakeMesos implements AutoCloseable {
             .put("framework_id", "F")
             .put("slave_id", "S0")
             .put("state", "TASK_STAGING"));
+    changes++;
     if (!state.equals("STAGING")) {
       move(id, "RUNNING");
       move(id, state);
@@ -164,6 +166,14 @@ final class FakeMesos implements AutoCloseable {
     tasks.stream().filter(task -> task.path("id").asText().equals(id)).forEach(change);
   }
 
+  /** A new leader, which knows nothing of the tasks that have ended. */
+  synchronized void failOver() {
+    elected = System.currentTimeMillis();
+    tasks.stream()
+        .filter(task -> TaskStates.isTerminal(task.path("state").asText()))
+        .forEach(task -> task.put("forgotten", true));
+  }
+
   long count(String part) {
     return requests.stream().filter(request -> request.contains(part)).count();
   }
@@ -185,7 +195,10 @@ final class FakeMesos implements AutoCloseable {
               200,
               "{\"tasks\":"
                   + tasks.stream()
-                      .filter(task -> id.isEmpty() || id.equals(task.path("id").asText()))
+                      .filter(
+                          task ->
+                              !task.has("forgotten")
+                                  && (id.isEmpty() || id.equals(task.path("id").asText())))
                       .limit(
                           query(exchange, "limit").isEmpty()
                               ? 100
@@ -201,7 +214,14 @@ final class FakeMesos implements AutoCloseable {
               """
                   .formatted(agentPort()));
       case "/metrics/snapshot" ->
-          reply(exchange, 200, "{\"master/valid_status_updates\":" + changes + "}");
+          reply(
+              exchange,
+              200,
+              "{\"master/valid_status_updates\":"
+                  + changes
+                  + ",\"master/uptime_secs\":"
+                  + (System.currentTimeMillis() - elected) / 1e3
+                  + "}");
       default -> false;
     };
   }
@@ -250,7 +270,8 @@ final class FakeMesos implements AutoCloseable {
   private synchronized String state() {
     ObjectNode state = JSON.createObjectNode().put("id", "S0");
     state.putObject("flags").put("work_dir", workDir.toString());
-    ObjectNode framework = state.putArray("frameworks").addObject().put("id", "F");
+    ObjectNode framework =
+        state.putArray("frameworks").addObject().put("id", "F").put("name", "shop");
     for (ObjectNode task : tasks) {
       boolean live = task.has("lingers") || !TaskStates.isTerminal(task.path("state").asText());
       String id = task.path("id").asText();

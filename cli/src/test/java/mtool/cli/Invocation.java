@@ -29,6 +29,7 @@ final class Invocation {
   private final ByteArrayOutputStream out = new ByteArrayOutputStream();
   private final ByteArrayOutputStream err = new ByteArrayOutputStream();
   private final Background<Integer> code;
+  private volatile Thread thread;
 
   Invocation(Map<String, String> env, Set<Channel> terminals, String... arguments) {
     this(env, terminals, Clock.system(), arguments);
@@ -39,10 +40,12 @@ final class Invocation {
     all.putAll(env);
     code =
         Background.start(
-            () ->
-                Cli.run(
-                    List.of(arguments),
-                    new Context(new Terminal(out, err, terminals, all), all, null, clock)));
+            () -> {
+              thread = Thread.currentThread();
+              return Cli.run(
+                  List.of(arguments),
+                  new Context(new Terminal(out, err, terminals, all), all, null, clock));
+            });
   }
 
   static Invocation against(String master, String... arguments) {
@@ -80,6 +83,21 @@ final class Invocation {
         Clock.system().pause(Duration.ofMillis(5))) {
       assertThat(end.hasPassed()).as("gave up waiting for " + what).isFalse();
     }
+  }
+
+  /** Ends a command that would otherwise go on for good. */
+  Invocation stop() {
+    await(
+        "it to stop",
+        () -> {
+          thread.interrupt();
+          return code.isDone();
+        });
+    return this;
+  }
+
+  List<JsonNode> jsonLines() throws IOException {
+    return new ObjectMapper().readerFor(JsonNode.class).<JsonNode>readValues(out()).readAll();
   }
 
   byte[] bytes() {

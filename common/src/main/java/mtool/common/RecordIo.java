@@ -26,9 +26,49 @@ public final class RecordIo {
 
   /** Reads one frame, or returns null where the stream ends between frames. */
   public static byte @Nullable [] read(InputStream in) throws IOException {
+    long length = length(in, LIMIT);
+    if (length < 0) {
+      return null;
+    }
+    byte[] frame = in.readNBytes((int) length);
+    if (frame.length < length) {
+      throw new EOFException("the stream ended within a frame");
+    }
+    return frame;
+  }
+
+  /**
+   * Like {@link #read}, for a frame that is too large to hold. Read it to its end before the next.
+   */
+  public static @Nullable InputStream open(InputStream in) throws IOException {
+    long length = length(in, Integer.MAX_VALUE);
+    return length < 0
+        ? null
+        : new InputStream() {
+          private long left = length;
+
+          @Override
+          public int read() throws IOException {
+            byte[] one = new byte[1];
+            return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
+          }
+
+          @Override
+          public int read(byte[] bytes, int from, int most) throws IOException {
+            int count = left == 0 ? -1 : in.read(bytes, from, (int) Math.min(most, left));
+            if (count < 0 && left > 0) {
+              throw new EOFException("the stream ended within a frame");
+            }
+            left -= Math.max(0, count);
+            return count;
+          }
+        };
+  }
+
+  private static long length(InputStream in, int limit) throws IOException {
     int next = in.read();
     if (next < 0) {
-      return null;
+      return -1;
     }
     long length = 0;
     for (int digits = 0; next != '\n' || digits == 0; digits++, next = in.read()) {
@@ -40,15 +80,12 @@ public final class RecordIo {
             "the stream is not RecordIO: a frame must start with its length");
       }
       length = length * 10 + (next - '0');
-      if (length > LIMIT) {
-        throw new BadFrameException("a RecordIO frame is larger than the limit of 8 MiB");
+      if (length > limit) {
+        throw new BadFrameException(
+            "a RecordIO frame is larger than the limit of " + (limit >> 20) + " MiB");
       }
     }
-    byte[] frame = in.readNBytes((int) length);
-    if (frame.length < length) {
-      throw new EOFException("the stream ended within a frame");
-    }
-    return frame;
+    return length;
   }
 
   /** Writes one frame and flushes it. */

@@ -67,11 +67,14 @@ final class Agent {
             ? running
             : new Container(kind, framework, executor, machine.agentDirectory());
     List<LocalTask> tasks =
-        infos.stream().map(info -> new LocalTask(info, framework, container)).toList();
+        infos.stream()
+            .map(info -> new LocalTask(info, framework, container, machine.events))
+            .toList();
     for (LocalTask task : tasks) {
       machine.agentLog.info("Got assigned task '" + task.id() + "' for framework " + framework.id);
       framework.tasks.put(task.id(), task);
       container.tasks.add(task);
+      machine.events.added(task);
     }
     if (container.tasks.size() > REMEMBERED_TASKS && container.tasks.getFirst().isTerminal()) {
       container.inGroups.remove(container.tasks.removeFirst());
@@ -145,7 +148,7 @@ final class Agent {
     }
   }
 
-  void subscribe(Container container, EventStream stream, Call.Subscribe subscribe) {
+  void subscribe(Container container, EventStream<Event> stream, Call.Subscribe subscribe) {
     if (container.stream != null) {
       container.stream.close();
     }

@@ -91,7 +91,9 @@ final class AgentServer {
             case "/state" -> locked(views::state);
             case "/monitor/statistics" -> locked(views::statistics);
             case "/version" -> MasterViews.version();
-            case "/api/v1" -> TaskViews.operatorCall(exchange, machine, "launched_tasks");
+            case "/api/v1" ->
+                TaskViews.getTasks(
+                    exchange.operatorCall().path("type").asText(), machine, "launched_tasks");
             default -> throw Exchange.noRoute();
           });
     }
@@ -106,7 +108,7 @@ final class AgentServer {
     if (call.getType() == Call.Type.UPDATE) {
       validate(call);
     }
-    EventStream stream = new EventStream();
+    EventStream<Event> stream = new EventStream<>();
     synchronized (machine) {
       Container container =
           machine.running(call.getFrameworkId().getValue(), call.getExecutorId().getValue());

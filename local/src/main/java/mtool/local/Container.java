@@ -33,7 +33,7 @@ final class Container {
   final List<List<LocalTask>> queued = new ArrayList<>();
 
   final Set<LocalTask> inGroups = new HashSet<>();
-  @Nullable EventStream stream;
+  @Nullable EventStream<Event> stream;
   @Nullable Process process;
   boolean everSubscribed;
   boolean terminating;

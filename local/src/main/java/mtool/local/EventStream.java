@@ -14,10 +14,10 @@ import mtool.common.MessageJson;
 import mtool.common.RecordIo;
 
 /** The open reply to a SUBSCRIBE. Events are queued, so a slow reader holds up nobody. */
-final class EventStream {
-  private final BlockingQueue<Optional<Message>> queue = new LinkedBlockingQueue<>();
+final class EventStream<E> {
+  private final BlockingQueue<Optional<E>> queue = new LinkedBlockingQueue<>();
 
-  void send(Message event) {
+  void send(E event) {
     queue.add(Optional.of(event));
   }
 
@@ -27,7 +27,7 @@ final class EventStream {
   }
 
   /** Writes events until the stream is closed or its reader is gone. */
-  void serve(Exchange exchange, Message heartbeat, Duration pause) {
+  void serve(Exchange exchange, E heartbeat, Duration pause) {
     boolean protobuf = exchange.header("Accept").equals(Exchange.PROTOBUF);
     exchange
         .raw
@@ -36,7 +36,7 @@ final class EventStream {
     try {
       exchange.raw.sendResponseHeaders(200, 0);
       while (true) {
-        Optional<Message> event =
+        Optional<E> event =
             Objects.requireNonNullElse(
                 queue.poll(pause.toMillis(), TimeUnit.MILLISECONDS), Optional.of(heartbeat));
         if (event.isEmpty()) {
@@ -44,7 +44,9 @@ final class EventStream {
         }
         RecordIo.write(
             exchange.raw.getResponseBody(),
-            protobuf ? event.get().toByteArray() : MessageJson.print(event.get()).getBytes(UTF_8));
+            event.get() instanceof Message message
+                ? protobuf ? message.toByteArray() : MessageJson.print(message).getBytes(UTF_8)
+                : event.get().toString().getBytes(UTF_8));
       }
     } catch (IOException | InterruptedException _) {
       // The reader is gone.

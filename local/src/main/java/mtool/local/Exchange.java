@@ -129,6 +129,14 @@ final class Exchange {
     return builder;
   }
 
+  /** Reads the body of a call of the operator API. */
+  JsonNode operatorCall() throws IOException {
+    if (!header("Content-Type").equals(JSON)) {
+      throw new Refusal(501, "mtool local supports this API only in JSON");
+    }
+    return TaskViews.JSON.readTree(raw.getRequestBody());
+  }
+
   void accepted() throws IOException {
     raw.sendResponseHeaders(202, -1);
   }

@@ -24,7 +24,7 @@ final class Framework {
 
   final Deque<LocalTask> completed = new ArrayDeque<>();
   FrameworkInfo info;
-  @Nullable EventStream stream;
+  @Nullable EventStream<Event> stream;
   String streamId = "";
   double unregistered;
   boolean suppressed;

@@ -106,7 +106,12 @@ public final class LocalCluster implements AutoCloseable {
     if (route.equals("/api/v1/scheduler")) {
       master.handle(exchange);
     } else if (route.equals("/api/v1")) {
-      exchange.json(TaskViews.operatorCall(exchange, machine, "tasks"));
+      String type = exchange.operatorCall().path("type").asText();
+      if (type.equals("SUBSCRIBE")) {
+        machine.events.serve(exchange, machine);
+      } else {
+        exchange.json(TaskViews.getTasks(type, machine, "tasks"));
+      }
     } else if (route.startsWith("/files/")) {
       FilesApi.handle(exchange, Map.of("/master/log", machine.masterLog.file));
     } else if (route.equals("/local/restart-agent")

@@ -26,8 +26,10 @@ final class LocalTask {
   final Set<ByteString> seen = new HashSet<>();
   final ContainerID containerId;
   TaskState state = TASK_STAGING;
+  private final OperatorEvents events;
 
-  LocalTask(TaskInfo info, Framework framework, Container container) {
+  LocalTask(TaskInfo info, Framework framework, Container container, OperatorEvents events) {
+    this.events = events;
     this.info = info;
     this.framework = framework;
     this.container = container;
@@ -65,6 +67,7 @@ final class LocalTask {
     }
     statuses.add(status);
     state = status.getState();
+    events.updated(this, status);
   }
 
   void acknowledge(ByteString uuid) {

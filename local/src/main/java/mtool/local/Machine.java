@@ -35,6 +35,7 @@ final class Machine {
   final DaemonLog agentLog;
   final Map<String, Framework> frameworks = new LinkedHashMap<>();
   final List<Container> containers = new ArrayList<>();
+  final OperatorEvents events = new OperatorEvents();
   int masterPort;
   int agentPort;
 

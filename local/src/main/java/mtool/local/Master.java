@@ -119,7 +119,7 @@ final class Master {
   }
 
   private void subscribe(Exchange exchange, Call call) {
-    EventStream stream = new EventStream();
+    EventStream<Event> stream = new EventStream<>();
     Framework framework = register(call.getSubscribe(), stream, exchange);
     stream.serve(exchange, Event.newBuilder().setType(Event.Type.HEARTBEAT).build(), HEARTBEAT);
     synchronized (machine) {
@@ -142,7 +142,7 @@ final class Master {
   }
 
   private @Nullable Framework register(
-      Call.Subscribe subscribe, EventStream stream, Exchange exchange) {
+      Call.Subscribe subscribe, EventStream<Event> stream, Exchange exchange) {
     synchronized (machine) {
       FrameworkInfo info = subscribe.getFrameworkInfo();
       String id =
@@ -180,7 +180,7 @@ final class Master {
     }
   }
 
-  private static void dismiss(EventStream stream, String why) {
+  private static void dismiss(EventStream<Event> stream, String why) {
     stream.send(
         Event.newBuilder()
             .setType(Event.Type.ERROR)

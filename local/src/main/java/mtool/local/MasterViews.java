@@ -145,6 +145,7 @@ final class MasterViews {
     double active = (double) live.stream().filter(framework -> framework.stream != null).count();
     json.put("master/elected", 1.0)
         .put("master/uptime_secs", Machine.now() - machine.started)
+        .put("master/valid_status_updates", (double) machine.events.updates)
         .put("master/slaves_active", 1.0)
         .put("master/slaves_inactive", 0.0)
         .put("master/slaves_unreachable", 0.0)

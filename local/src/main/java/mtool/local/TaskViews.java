@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.protobuf.MessageOrBuilder;
-import java.io.IOException;
 import java.util.stream.Stream;
 import mtool.common.MessageJson;
 import org.apache.mesos.v1.Protos.TaskStatus;
@@ -57,17 +56,12 @@ final class TaskViews {
     return json;
   }
 
-  /** Answers GET_TASKS, the one call of the operator API that is served. */
-  static JsonNode operatorCall(Exchange exchange, Machine machine, String liveField)
-      throws IOException {
-    if (!exchange.header("Content-Type").equals(Exchange.JSON)
-        || !JSON.readTree(exchange.raw.getRequestBody())
-            .path("type")
-            .asText()
-            .equals("GET_TASKS")) {
-      throw new Exchange.Refusal(501, "mtool local supports only GET_TASKS, in JSON");
+  /** Answers GET_TASKS, and no other call. */
+  static JsonNode getTasks(String type, Machine machine, String liveField) {
+    if (!type.equals("GET_TASKS")) {
+      throw new Exchange.Refusal(501, "mtool local does not support " + type);
     }
-    ObjectNode reply = JSON.createObjectNode().put("type", "GET_TASKS");
+    ObjectNode reply = JSON.createObjectNode().put("type", type);
     ObjectNode lists = reply.putObject("get_tasks");
     synchronized (machine) {
       for (Framework framework : machine.frameworks.values()) {
@@ -78,8 +72,8 @@ final class TaskViews {
     return reply;
   }
 
-  private static JsonNode whole(LocalTask task) {
-    return tree(
+  static JsonNode whole(LocalTask task) {
+    org.apache.mesos.v1.Protos.Task.Builder whole =
         org.apache.mesos.v1.Protos.Task.newBuilder()
             .setName(task.info.getName())
             .setTaskId(task.info.getTaskId())
@@ -87,10 +81,14 @@ final class TaskViews {
             .setAgentId(task.info.getAgentId())
             .setState(task.state)
             .addAllResources(task.info.getResourcesList())
-            .addAllStatuses(task.statuses));
+            .addAllStatuses(task.statuses);
+    if (task.container.kind != Container.Kind.COMMAND) {
+      whole.setExecutorId(task.container.info.getExecutorId());
+    }
+    return tree(task.info.hasLabels() ? whole.setLabels(task.info.getLabels()) : whole);
   }
 
-  private static JsonNode tree(MessageOrBuilder message) {
+  static JsonNode tree(MessageOrBuilder message) {
     try {
       return JSON.readTree(MessageJson.print(message));
     } catch (JsonProcessingException e) {

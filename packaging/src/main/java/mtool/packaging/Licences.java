@@ -19,8 +19,13 @@ final class Licences {
   /** By the start of a jar's name. A library that is not here stops the build. */
   private static final Map<String, String> KNOWN =
       Map.of(
-          "protobuf-",
+          "protobuf-|re2j|jline-",
           "BSD-3-Clause",
+          "reactive-streams",
+          "MIT-0",
+          "(annotations|arns|auth|aws-.*|checksums|crt-core|endpoints-spi|eventstream|http-auth|http-client-spi|identity-spi|json-utils|metrics-spi|profiles|protocol-core"
+              + "|regions|retries|s3|sdk-core|sso|ssooidc|sts|third-party-jackson-core|url-connection-client|utils)-",
+          "Apache-2.0",
           "slf4j-",
           "MIT",
           "audience-annotations|commons-io|error_prone_annotations|gson|http(client|core)5|jackson-|jspecify|jsr305|netty-|picocli|zookeeper",

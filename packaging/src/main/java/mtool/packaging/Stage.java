@@ -9,9 +9,9 @@ import java.util.Map;
 
 /** Lays out the two installations, as they are before they are packed. */
 record Stage(Path root, String version, Path cli, Path executor) {
-  /** java.management and java.security.sasl are for the ZooKeeper client. */
+  /** java.management and java.security.sasl are for the ZooKeeper client, and java.xml for S3. */
   private static final String MODULES =
-      "java.base,java.logging,java.management,java.security.sasl,jdk.httpserver,jdk.net,jdk.unsupported";
+      "java.base,java.logging,java.management,java.security.sasl,java.xml,jdk.httpserver,jdk.net,jdk.unsupported";
 
   /** The CLI's holds the executor too, and one runtime serves both, so one cache does. */
   void layOut() throws IOException, InterruptedException {

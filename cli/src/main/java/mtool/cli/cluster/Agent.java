@@ -1,7 +1,11 @@
 package mtool.cli.cluster;
 
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import mtool.cli.failure.Failure;
 import mtool.cli.model.Task;
@@ -17,7 +21,7 @@ public final class Agent {
   public final Server server;
 
   private final Clock clock;
-  private @Nullable AgentState state;
+  private volatile @Nullable AgentState state;
   private @Nullable Failure failure;
   private Duration stateAskedAt = Duration.ZERO;
   private volatile Duration lastAsked = Duration.ofSeconds(Long.MIN_VALUE);
@@ -50,8 +54,27 @@ public final class Agent {
         }
         stateAskedAt = lastAsked;
       }
-      return state;
+      return requireNonNull(state);
     }
+  }
+
+  /** By the state that was last read. It asks nothing. */
+  public Optional<String> frameworkName(String id) {
+    return Optional.ofNullable(state).map(known -> known.frameworkNames().get(id));
+  }
+
+  /**
+   * How long a sandbox may outlive its executor, which shrinks as the disk fills. Absent if it does
+   * not say.
+   */
+  public Optional<Duration> sandboxLifetime() {
+    JsonNode seconds =
+        server
+            .send(Request.get("/metrics/snapshot"), reply -> Json.of(reply).tree())
+            .path("slave/executor_directory_max_allowed_age_secs");
+    return Optional.of(seconds)
+        .filter(JsonNode::isNumber)
+        .map(number -> Duration.ofSeconds(number.asLong()));
   }
 
   /** Whether {@link #stateSince} would answer, or soon will, without a request of its own. */

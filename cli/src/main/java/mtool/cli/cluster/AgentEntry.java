@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import mtool.cli.model.MesosTime;
 import mtool.cli.model.Resources;
+import mtool.cli.model.TaskJson;
 import mtool.cli.text.JsonValues;
 import mtool.cli.text.Text;
 
@@ -73,10 +74,15 @@ public record AgentEntry(
   }
 
   /** One that the master has lost, of which only the id is left in its tasks. */
-  public static AgentEntry unreachable(String id) {
+  static AgentEntry unreachable(String id) {
+    return known(id, "");
+  }
+
+  /** One that is known only from elsewhere. */
+  public static AgentEntry known(String id, String hostname) {
     return new AgentEntry(
         id,
-        "",
+        hostname,
         Optional.empty(),
         0,
         "unreachable",

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import mtool.cli.model.Task;
+import mtool.cli.model.TaskJson;
 import mtool.cli.net.Json;
 
 /**
@@ -16,7 +17,8 @@ import mtool.cli.net.Json;
  *
  * @param workDir absent if the agent hides its flags and has no executor to tell it by
  */
-public record AgentState(Optional<String> workDir, List<ExecutorRun> runs) {
+public record AgentState(
+    Optional<String> workDir, List<ExecutorRun> runs, Map<String, String> frameworkNames) {
 
   /**
    * One run of an executor.
@@ -35,6 +37,7 @@ public record AgentState(Optional<String> workDir, List<ExecutorRun> runs) {
 
   static AgentState read(Json json, Predicate<Task> wanted) throws IOException {
     Map<String, String> fields = new HashMap<>();
+    Map<String, String> names = new HashMap<>();
     List<ExecutorRun> runs = new ArrayList<>();
     json.fields(
         name -> {
@@ -42,7 +45,8 @@ public record AgentState(Optional<String> workDir, List<ExecutorRun> runs) {
             case "id" -> fields.put("id", json.text());
             case "flags" -> fields.put("work_dir", json.tree().path("work_dir").asText());
             case "completed_frameworks", "frameworks" ->
-                json.elements(_ -> readFramework(json, name.startsWith("completed"), wanted, runs));
+                json.elements(
+                    _ -> readFramework(json, name.startsWith("completed"), wanted, runs, names));
             default -> {}
           }
         });
@@ -58,7 +62,8 @@ public record AgentState(Optional<String> workDir, List<ExecutorRun> runs) {
                         .filter(path -> path.indexOf(below) > 0)
                         .findAny()
                         .map(path -> path.substring(0, path.indexOf(below)))),
-        runs);
+        runs,
+        names);
   }
 
   /** The runs of a task's executor. There are several if its id was used again. */
@@ -87,14 +92,18 @@ public record AgentState(Optional<String> workDir, List<ExecutorRun> runs) {
   }
 
   private static void readFramework(
-      Json json, boolean completed, Predicate<Task> wanted, List<ExecutorRun> runs)
+      Json json,
+      boolean completed,
+      Predicate<Task> wanted,
+      List<ExecutorRun> runs,
+      Map<String, String> names)
       throws IOException {
-    StringBuilder id = new StringBuilder();
+    Map<String, String> fields = new HashMap<>();
     List<Function<String, ExecutorRun>> own = new ArrayList<>();
     json.fields(
         name -> {
           switch (name) {
-            case "id" -> id.append(json.text());
+            case "id", "name" -> fields.put(name, json.text());
             case "executors", "completed_executors" ->
                 json.elements(
                     _ ->
@@ -103,7 +112,8 @@ public record AgentState(Optional<String> workDir, List<ExecutorRun> runs) {
             default -> {}
           }
         });
-    String frameworkId = id.toString();
+    String frameworkId = fields.getOrDefault("id", "");
+    Optional.ofNullable(fields.get("name")).ifPresent(name -> names.put(frameworkId, name));
     own.forEach(run -> runs.add(run.apply(frameworkId)));
   }
 
@@ -120,7 +130,7 @@ public record AgentState(Optional<String> workDir, List<ExecutorRun> runs) {
             case "tasks", "completed_tasks" ->
                 json.elements(
                     _ -> {
-                      Task task = TaskJson.task(json.tree());
+                      Task task = TaskJson.task(json.excerpt(TaskJson.UNUSED));
                       if (wanted.test(task)) {
                         tasks.add(task);
                       }

@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.URI;
 import java.net.URLEncoder;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import mtool.cli.config.Connection;
@@ -19,6 +21,7 @@ import mtool.cli.net.Http;
 import mtool.cli.net.Peer;
 import mtool.cli.net.Server;
 import mtool.cli.time.Clock;
+import mtool.cli.time.Deadline;
 
 /** A connection to a cluster: its master, and its agents as they are needed. */
 public final class Cluster implements AutoCloseable {
@@ -32,7 +35,10 @@ public final class Cluster implements AutoCloseable {
   private final Map<String, Object> lookups = new ConcurrentHashMap<>();
   private final Map<String, Agent> agents = new ConcurrentHashMap<>();
 
+  private volatile Deadline listedUntil;
+
   public Cluster(Connection connection, Clock clock, Listener listener) {
+    this.listedUntil = clock.after(Duration.ZERO);
     this.connection = connection;
     this.clock = clock;
     this.listener = listener;
@@ -59,7 +65,8 @@ public final class Cluster implements AutoCloseable {
   public Agent agent(String id) {
     synchronized (lookups.computeIfAbsent(id, _ -> new Object())) {
       Agent known = agents.get(id);
-      AgentEntry entry = known != null ? known.entry : master.agent(id);
+      AgentEntry entry =
+          known != null ? known.entry : listedUntil.hasPassed() ? master.agent(id) : null;
       if (entry == null) {
         throw new Failure.Unreachable(
             "agent "
@@ -72,21 +79,37 @@ public final class Cluster implements AutoCloseable {
   }
 
   public Agent agent(AgentEntry entry) {
-    return agents.computeIfAbsent(
+    // One that was still recovering had no address yet.
+    return agents.compute(
         entry.id(),
-        _ ->
-            new Agent(
-                entry,
-                new Server(
-                    agentHttp,
-                    new Peer(
-                        "agent " + entry.hostname(),
-                        false,
-                        () -> agentUrls(entry),
-                        connection.agentCredentials()),
-                    clock,
-                    listener),
-                clock));
+        (_, known) ->
+            known != null && known.entry.ip().equals(entry.ip())
+                ? known
+                : new Agent(
+                    entry,
+                    new Server(
+                        agentHttp,
+                        new Peer(
+                            "agent " + entry.hostname(),
+                            false,
+                            () -> agentUrls(entry),
+                            connection.agentCredentials()),
+                        clock,
+                        listener),
+                    clock));
+  }
+
+  /** An agent that has been looked up already. */
+  public Optional<Agent> knownAgent(String id) {
+    return Optional.ofNullable(agents.get(id));
+  }
+
+  /** Lists all the agents, which for a while spares the master a request about each. */
+  public List<AgentEntry> listAgents() {
+    List<AgentEntry> listed = master.agents();
+    listed.forEach(this::agent);
+    listedUntil = clock.after(Duration.ofSeconds(5));
+    return listed;
   }
 
   /** The agents that go by a hostname, an address or an id. There is at least one. */

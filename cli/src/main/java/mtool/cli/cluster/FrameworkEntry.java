@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import mtool.cli.model.MesosTime;
 import mtool.cli.model.Resources;
+import mtool.cli.model.TaskJson;
 import mtool.cli.net.Json;
 import mtool.cli.text.JsonValues;
 

@@ -13,6 +13,7 @@ import java.util.stream.Collectors;
 import mtool.cli.failure.Failure;
 import mtool.cli.model.State;
 import mtool.cli.model.Task;
+import mtool.cli.model.TaskJson;
 import mtool.cli.net.HttpError;
 import mtool.cli.net.Json;
 import mtool.cli.net.Reply;
@@ -34,6 +35,11 @@ public final class Master {
 
   /** Narrows a list of tasks. An empty text means any. */
   public record Query(String taskId, String frameworkId, int limit) {
+    boolean admits(Task task) {
+      return (taskId.isEmpty() || taskId.equals(task.id()))
+          && (frameworkId.isEmpty() || frameworkId.equals(task.frameworkId()));
+    }
+
     public static Query all(String frameworkId) {
       return new Query("", frameworkId, ALL);
     }
@@ -59,17 +65,17 @@ public final class Master {
         request.with("limit", query.limit()),
         reply -> {
           C fresh = collector.get();
-          Json.of(reply)
-              .each(
-                  "tasks",
-                  json -> {
-                    Task task = TaskJson.task(json);
-                    if ((query.taskId().isEmpty() || query.taskId().equals(task.id()))
-                        && (query.frameworkId().isEmpty()
-                            || query.frameworkId().equals(task.frameworkId()))) {
-                      fresh.accept(task);
-                    }
-                  });
+          Json json = Json.of(reply);
+          json.within(
+              "tasks",
+              _ ->
+                  json.elements(
+                      _ -> {
+                        Task task = TaskJson.task(json.excerpt(TaskJson.UNUSED));
+                        if (query.admits(task)) {
+                          fresh.accept(task);
+                        }
+                      }));
           return fresh;
         });
   }
@@ -157,12 +163,20 @@ public final class Master {
    * Makes the smallest request that a standby redirects, for routes that it would answer itself.
    */
   public void findLeader() {
-    tasks(Query.byId("-", "-"), _ -> false);
+    tasks(new Query("-", "-", 1), _ -> false);
   }
 
   /** The leader's own metrics, under {@code master/}. */
   public Map<String, Double> metrics() {
-    findLeader();
+    Map<String, Double> metrics = server.address() == null ? Map.of() : metricsOfAnyMaster();
+    if (metrics.isEmpty() || metrics.getOrDefault("elected", 1.0) == 0) {
+      findLeader();
+      return metricsOfAnyMaster();
+    }
+    return metrics;
+  }
+
+  private Map<String, Double> metricsOfAnyMaster() {
     return server.send(
         Request.get("/metrics/snapshot"),
         reply -> {

@@ -2,15 +2,19 @@ package mtool.cli.cluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.ArrayList;
+import com.fasterxml.jackson.core.JsonParseException;
+import java.io.IOException;
 import java.util.Collection;
-import java.util.List;
+import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import mtool.cli.failure.Failure;
 import mtool.cli.model.Task;
+import mtool.cli.model.TaskJson;
+import mtool.cli.net.HttpError;
 import mtool.cli.net.Json;
 import mtool.cli.net.Request;
 import mtool.cli.net.Server;
@@ -19,33 +23,47 @@ import mtool.cli.net.Server;
 public final class OperatorApi {
   private OperatorApi() {}
 
-  /** The tasks that a master or an agent knows and that are wanted. It has no filter of its own. */
-  public static List<Task> tasks(Server server, Predicate<Task> wanted) {
+  static Request call(String type) {
+    return Request.post(
+        "/api/v1", "application/json", ("{\"type\":\"" + type + "\"}").getBytes(UTF_8));
+  }
+
+  /**
+   * Streams all the tasks that a master or an agent knows into a collector. It has no filter of its
+   * own.
+   */
+  public static <C extends Consumer<Task>> C tasks(Server server, Supplier<C> collector) {
     return server.send(
-        Request.post("/api/v1", "application/json", "{\"type\":\"GET_TASKS\"}".getBytes(UTF_8)),
+        call("GET_TASKS"),
         reply -> {
-          List<Task> tasks = new ArrayList<>();
+          C fresh = collector.get();
           Json json = Json.of(reply);
-          json.fields(
-              name -> {
-                if (name.equals("get_tasks")) {
-                  json.fields(
-                      _ ->
-                          json.elements(
-                              _ ->
-                                  Optional.of(TaskJson.task(json.tree(Set.of("data"))))
-                                      .filter(wanted)
-                                      .ifPresent(tasks::add)));
-                }
-              });
-          return tasks;
+          json.within("get_tasks", _ -> readTasks(json, fresh));
+          return fresh;
         });
   }
 
   /** Those of these runs that a master or an agent knows, with whole statuses, by run key. */
   public static Map<String, Task> tasksByRun(Server server, Collection<Task> runs) {
     Set<String> keys = runs.stream().map(Task::runKey).collect(Collectors.toSet());
-    return tasks(server, task -> keys.contains(task.runKey())).stream()
-        .collect(Collectors.toMap(Task::runKey, task -> task, (one, _) -> one));
+    Map<String, Task> found = new HashMap<>();
+    Consumer<Task> keeper =
+        task -> {
+          if (keys.contains(task.runKey())) {
+            found.putIfAbsent(task.runKey(), task);
+          }
+        };
+    tasks(server, () -> keeper);
+    return found;
+  }
+
+  /** Whether the server answered, but does not offer this API to us. */
+  public static boolean isWithheld(Failure failure) {
+    return HttpError.behind(failure).filter(error -> error.status != 503).isPresent()
+        || failure.getCause() instanceof JsonParseException;
+  }
+
+  static void readTasks(Json json, Consumer<Task> sink) throws IOException {
+    json.fields(_ -> json.elements(_ -> sink.accept(TaskJson.task(json.excerpt(TaskJson.UNUSED)))));
   }
 }

@@ -24,33 +24,38 @@ public record Usage(double cpus, long residentBytes) {
    * The usage of each executor on an agent, by {@link #key}. Mesos gives only totals of CPU time.
    */
   public static Map<String, Usage> measure(Agent agent, Clock clock) {
-    Map<String, JsonNode> before = sample(agent);
+    Map<String, Sample> before = sample(agent);
     clock.pause(BETWEEN_SAMPLES);
     Map<String, Usage> usage = new HashMap<>();
     sample(agent)
         .forEach(
             (key, now) -> {
-              JsonNode then = before.getOrDefault(key, now);
-              double seconds = now.path("timestamp").asDouble() - then.path("timestamp").asDouble();
+              Sample then = before.getOrDefault(key, now);
+              double seconds = now.time() - then.time();
               usage.put(
                   key,
                   new Usage(
-                      seconds > 0 ? Math.max(0, cpuSeconds(now) - cpuSeconds(then)) / seconds : 0,
-                      now.path("mem_rss_bytes").asLong()));
+                      seconds > 0 ? Math.max(0, now.cpuSeconds() - then.cpuSeconds()) / seconds : 0,
+                      now.residentBytes()));
             });
     return usage;
   }
 
-  private static double cpuSeconds(JsonNode statistics) {
-    return statistics.path("cpus_user_time_secs").asDouble()
-        + statistics.path("cpus_system_time_secs").asDouble();
+  private record Sample(double time, double cpuSeconds, long residentBytes) {
+    static Sample of(JsonNode json) {
+      return new Sample(
+          json.path("timestamp").asDouble(),
+          json.path("cpus_user_time_secs").asDouble()
+              + json.path("cpus_system_time_secs").asDouble(),
+          json.path("mem_rss_bytes").asLong());
+    }
   }
 
-  private static Map<String, JsonNode> sample(Agent agent) {
+  private static Map<String, Sample> sample(Agent agent) {
     return agent.server.sendEitherSpelling(
         Request.get("/monitor/statistics"),
         reply -> {
-          Map<String, JsonNode> sample = new HashMap<>();
+          Map<String, Sample> sample = new HashMap<>();
           Json json = Json.of(reply);
           json.elements(
               _ -> {
@@ -59,7 +64,7 @@ public record Usage(double cpus, long residentBytes) {
                     key(
                         executor.path("framework_id").asText(),
                         executor.path("executor_id").asText()),
-                    executor.path("statistics"));
+                    Sample.of(executor.path("statistics")));
               });
           return sample;
         });

@@ -43,6 +43,7 @@ final class Advice {
       case LIST_FILES -> "'mtool ls " + word + "' lists its files.";
       case COPY_FILES -> "'mtool cp' fetches them.";
       case PRINT_FILE -> "Print it with: mtool logs " + hint.subject();
+      case COLLECT -> "'mtool collect' keeps logs past their sandbox, and --archive reads them.";
       case GIVE_ONE_ID -> "Give one id.";
       case GIVE_ONE_NAME -> "Give one, or the glob '" + hint.subject() + "'.";
       case NARROW -> "Narrow it with --framework, --agent or --label.";

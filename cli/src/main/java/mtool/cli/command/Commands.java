@@ -11,12 +11,16 @@ import picocli.CommandLine;
 public final class Commands {
   public static final List<String> NAMES =
       List.of(
-          "logs",
+          "triage",
           "why",
+          "logs",
           "ps",
+          "events",
           "inspect",
           "ls",
           "cp",
+          "save",
+          "collect",
           "agents",
           "frameworks",
           "status",
@@ -66,6 +70,10 @@ public final class Commands {
     return switch (name) {
       case "logs" -> new LogsCommand();
       case "why" -> new WhyCommand();
+      case "triage" -> new TriageCommand();
+      case "events" -> new EventsCommand();
+      case "save" -> new SaveCommand();
+      case "collect" -> new CollectCommand();
       case "ps" -> new PsCommand();
       case "inspect" -> new InspectCommand();
       case "ls" -> new LsCommand();

@@ -2,14 +2,21 @@ package mtool.cli.command;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import mtool.cli.archive.Archive;
 import mtool.cli.cluster.Cluster;
 import mtool.cli.config.Connections;
 import mtool.cli.config.Setting;
 import mtool.cli.failure.Failure;
 import mtool.cli.failure.Listener;
+import mtool.cli.find.Sources;
 import mtool.cli.term.Terminal;
+import mtool.cli.text.Text;
 import mtool.cli.time.Clock;
+import mtool.cli.time.Zones;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,9 +54,59 @@ public record Context(
     return new Context(terminal, env, home, clock, other, settings);
   }
 
+  /** As {@code date} reads TZ. Java turns the sign of "GMT+5" round. */
+  ZoneId zone() {
+    return Zones.local(env.getOrDefault("TZ", ""));
+  }
+
+  Connections connections() {
+    return Connections.of(settings, env, null, listener::remark);
+  }
+
   /** {@code remembered} is a master that only {@code --master} beats. */
   Cluster connect(@Nullable String remembered) {
     return new Cluster(
-        new Connections(settings).resolve(env, remembered, listener::remark), clock, listener);
+        Connections.of(settings, env, remembered, listener::remark).resolve(), clock, listener);
+  }
+
+  /**
+   * The cluster and the archive, of which one must be named. With no TASK, only a single record
+   * will do.
+   */
+  Sources sources(boolean withoutTask) {
+    Connections connections = connections();
+    Optional<Archive> archive =
+        connections.archive().map(location -> new Archive(location, env, listener));
+    if (withoutTask && archive.filter(Archive::isOneRecord).isEmpty()) {
+      throw Failure.usage(
+          "TASK is missing. Give an id or a name, or one record with --archive FILE.zip.");
+    }
+    boolean offline = archive.isPresent() && (withoutTask || !connections.namesAMaster());
+    if (archive.filter(Archive::isAbsent).isPresent()
+        && (offline || settings.containsKey(Setting.ARCHIVE))) {
+      throw Failure.usage("the archive " + archive.orElseThrow() + " does not exist");
+    }
+    return new Sources(
+        offline
+            ? Optional.empty()
+            : Optional.of(new Cluster(connections.resolve(), clock, listener)),
+        archive.filter(found -> !found.isAbsent()),
+        clock,
+        listener);
+  }
+
+  /** Adds to a suggested command, at the end of a text, what it needs to reach the same runs. */
+  String suggest(String text) {
+    StringBuilder whole = new StringBuilder(text);
+    for (Setting setting :
+        text.matches("(?s)(.*: )?mtool .*")
+            ? List.of(Setting.CLUSTER, Setting.ARCHIVE)
+            : List.<Setting>of()) {
+      Optional.ofNullable(settings.get(setting))
+          .ifPresent(
+              value ->
+                  whole.append(' ').append(setting.flag).append(' ').append(Text.shellWord(value)));
+    }
+    return whole.toString();
   }
 }

@@ -2,12 +2,11 @@ package mtool.cli.command;
 
 import java.nio.file.Path;
 import java.time.Duration;
-import mtool.cli.cluster.Cluster;
 import mtool.cli.failure.Failure;
 import mtool.cli.failure.Listener;
-import mtool.cli.files.AgentSandboxes;
 import mtool.cli.files.Copier;
 import mtool.cli.files.CopyPlan;
+import mtool.cli.find.Sources;
 import mtool.cli.model.Task;
 import mtool.cli.term.Progress;
 import mtool.cli.text.Text;
@@ -20,24 +19,45 @@ import picocli.CommandLine.Parameters;
       "Copy a file or a folder out of a task's sandbox.",
       "What is not a regular file is skipped, with a remark."
     })
-final class CpCommand extends ClusterCommand {
+final class CpCommand extends ReadingCommand {
   @Mixin OneTask task = new OneTask();
 
   @Parameters(
       index = "1",
+      arity = "0..1",
       paramLabel = "PATH",
       description = "A file or a folder. '.' is all of the task's folder.")
-  String path = ".";
+  String path = "";
 
   @Parameters(
       index = "2",
+      arity = "0..1",
       paramLabel = "DEST",
       description = "The copy's name, or a folder to put it into.")
-  String destination = ".";
+  String destination = "";
+
+  private boolean withoutTask;
 
   @Override
-  void run(Cluster cluster, Context context) {
-    Task found = task.find(cluster, context);
+  void check(Context context) {
+    withoutTask = destination.isEmpty();
+    if (path.isEmpty() || (withoutTask && context.connections().archive().isEmpty())) {
+      throw Failure.usage("cp takes TASK, PATH and DEST, as in 'mtool cp web stdout .'");
+    } else if (withoutTask) {
+      destination = path;
+      path = task.pattern();
+      task.typed = null;
+    }
+  }
+
+  @Override
+  boolean namesNoTask() {
+    return withoutTask;
+  }
+
+  @Override
+  void run(Sources sources, Context context) {
+    Task found = task.find(sources, context);
     Path to = Path.of(destination);
     if (destination.endsWith("/") && !to.toFile().isDirectory() && !to.toFile().mkdirs()) {
       throw new Failure.Other(
@@ -45,11 +65,7 @@ final class CpCommand extends ClusterCommand {
     }
     Listener listener = context.listener();
     CopyPlan plan =
-        new CopyPlan(
-            new AgentSandboxes(cluster, listener, false).open(found, listener),
-            path,
-            to,
-            listener::remark);
+        new CopyPlan(sources.sandboxes(false).open(found, listener), path, to, listener::remark);
     long total = plan.bytes();
     Duration start = context.clock().elapsed();
     try (Progress progress = new Progress(context.terminal(), context.clock())) {

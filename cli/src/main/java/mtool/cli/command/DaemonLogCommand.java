@@ -34,7 +34,7 @@ abstract class DaemonLogCommand extends ClusterCommand {
         new LogJob(
             new AgentSandboxes(cluster, context.listener(), false),
             options,
-            new LinePrinter(context.terminal(), options, lines.json, false),
+            new LinePrinter(context, options, lines.json, false),
             context.clock(),
             context.listener()),
         open(cluster));

@@ -3,7 +3,7 @@ package mtool.cli.command;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import mtool.cli.cluster.Cluster;
+import mtool.cli.find.Sources;
 import mtool.cli.find.TaskFilter;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -29,8 +29,8 @@ final class FilterOptions {
       description = "Only tasks with this label. May be repeated.")
   private List<String> labels = new ArrayList<>();
 
-  TaskFilter resolve(Cluster cluster) {
-    return TaskFilter.of(
-        cluster, Optional.ofNullable(framework), Optional.ofNullable(agent), labels);
+  TaskFilter resolve(Sources sources) {
+    return new TaskFilter(
+        sources, Optional.ofNullable(framework), Optional.ofNullable(agent), labels);
   }
 }

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import mtool.cli.cluster.Cluster;
+import mtool.cli.find.Sources;
 import mtool.cli.model.State;
 import mtool.cli.model.Status;
 import mtool.cli.model.Task;
@@ -23,7 +23,7 @@ import picocli.CommandLine.Option;
 @Command(
     description =
         "Show all that is known of a task: statuses, labels, resources, agent and sandbox.")
-final class InspectCommand extends ClusterCommand {
+final class InspectCommand extends ReadingCommand {
 
   @Mixin OneTask which = new OneTask();
 
@@ -31,8 +31,8 @@ final class InspectCommand extends ClusterCommand {
   boolean json;
 
   @Override
-  void run(Cluster cluster, Context context) {
-    Inspection found = Inspection.of(cluster, which.find(cluster, context), context.listener());
+  void run(Sources sources, Context context) {
+    Inspection found = Inspection.of(sources, which.find(sources, context));
     Task task = found.task();
     List<Status> statuses = task.statuses();
     if (json) {
@@ -63,7 +63,8 @@ final class InspectCommand extends ClusterCommand {
         .row("Sandbox", found.sandbox().orElse(""))
         .row("Resources", task.spec().resources().describe())
         .rows("Labels", pairs(task.labels()))
-        .rows("Statuses", statuses.stream().map(InspectCommand::describe).toList())
+        .rows(
+            "Statuses", statuses.stream().map(status -> describe(status, context.zone())).toList())
         .rows("Reported", pairs(task.last().labels()));
   }
 
@@ -73,9 +74,8 @@ final class InspectCommand extends ClusterCommand {
         .toList();
   }
 
-  private static String describe(Status status) {
-    DateTimeFormatter format =
-        DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss").withZone(ZoneId.systemDefault());
+  private static String describe(Status status, ZoneId zone) {
+    DateTimeFormatter format = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss").withZone(zone);
     return Stream.of(
             Optional.of(
                 status.time().map(format::format).orElse("(no time)")
@@ -86,5 +86,10 @@ final class InspectCommand extends ClusterCommand {
             status.message())
         .flatMap(Optional::stream)
         .collect(Collectors.joining("  "));
+  }
+
+  @Override
+  boolean namesNoTask() {
+    return which.typed == null;
   }
 }

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Instant;
-import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import mtool.cli.logs.Line;
@@ -14,6 +13,7 @@ import mtool.cli.logs.Source;
 import mtool.cli.model.Task;
 import mtool.cli.term.Channel;
 import mtool.cli.term.Colour;
+import mtool.cli.term.JsonOut;
 import mtool.cli.term.Terminal;
 import mtool.cli.text.JsonValues;
 import mtool.cli.text.Text;
@@ -22,13 +22,15 @@ import org.jspecify.annotations.Nullable;
 /** Prints lines: bare, behind a prefix and a time, or as JSON. */
 final class LinePrinter implements LineSink {
   private final Terminal terminal;
+  private final Context context;
   private final LogOptions options;
   private final boolean json;
   private volatile boolean prefixed;
   private @Nullable DateTimeFormatter format;
 
-  LinePrinter(Terminal terminal, LogOptions options, boolean json, boolean prefixed) {
-    this.terminal = terminal;
+  LinePrinter(Context context, LogOptions options, boolean json, boolean prefixed) {
+    this.terminal = context.terminal();
+    this.context = context;
     this.options = options;
     this.json = json;
     this.prefixed = prefixed;
@@ -73,7 +75,7 @@ final class LinePrinter implements LineSink {
     }
     object.put(
         "line", new String(line.bytes(), 0, line.bytes().length - (line.isWhole() ? 1 : 0), UTF_8));
-    terminal.println(object.toString());
+    terminal.println(JsonOut.line(object));
   }
 
   private void print(Line line) {
@@ -104,9 +106,7 @@ final class LinePrinter implements LineSink {
     if (!options.timestamps() || line.millis() == 0) {
       return null;
     } else if (format == null) {
-      format =
-          DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSxxx")
-              .withZone(ZoneId.systemDefault());
+      format = DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSxxx").withZone(context.zone());
     }
     return format.format(Instant.ofEpochMilli(line.millis()));
   }

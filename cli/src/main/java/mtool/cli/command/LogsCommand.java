@@ -4,18 +4,18 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneId;
-import java.time.ZonedDateTime;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import mtool.cli.cluster.Cluster;
+import java.util.Optional;
+import java.util.stream.Collectors;
 import mtool.cli.failure.Failure;
-import mtool.cli.files.AgentSandboxes;
 import mtool.cli.find.Matches;
+import mtool.cli.find.Reach;
+import mtool.cli.find.Sources;
 import mtool.cli.find.TaskFinder;
 import mtool.cli.logs.Backlog;
+import mtool.cli.logs.LineSink;
 import mtool.cli.logs.LogJob;
 import mtool.cli.logs.LogOptions;
 import mtool.cli.logs.TaskWatcher;
@@ -33,12 +33,12 @@ import picocli.CommandLine.Parameters;
       "The task's stdout goes to stdout, and its stderr to stderr. With --stdout, --stderr or"
           + " --file, that one file goes to stdout."
     })
-final class LogsCommand extends ClusterCommand {
+final class LogsCommand extends ReadingCommand {
   private static final Duration RECENT = Duration.ofMinutes(15);
 
   @Parameters(
       paramLabel = "TASK",
-      arity = "1..*",
+      arity = "0..*",
       description = "An id, a name, a Marathon app id, a glob, or part of one.")
   List<String> patterns = new ArrayList<>();
 
@@ -98,20 +98,9 @@ final class LogsCommand extends ClusterCommand {
     }
     List<String> streams =
         stdout == stderr ? LogOptions.BOTH : List.of(stdout ? "stdout" : "stderr");
-    ZonedDateTime now =
-        since == null && until == null
-            ? null
-            : context.clock().now().atZone(ZoneId.systemDefault());
-    Instant from = since == null ? null : TimeArgument.parse("--since", since, requireNonNull(now));
-    Instant to = until == null ? null : TimeArgument.parse("--until", until, requireNonNull(now));
-    if (from != null && to != null && to.isBefore(from)) {
-      throw Failure.usage(
-          "--until ("
-              + to
-              + ") is before --since ("
-              + from
-              + "). Try --since 1h --until 30m, or --since 02:10 --until 02:20.");
-    }
+    Period period = Period.of(since, until, context);
+    Instant from = period.since().orElse(null);
+    Instant to = period.until().orElse(null);
     boolean follow = lines.follow && (to == null || to.isAfter(context.clock().now()));
     options =
         new LogOptions(
@@ -119,34 +108,56 @@ final class LogsCommand extends ClusterCommand {
   }
 
   @Override
-  void run(Cluster cluster, Context context) {
-    TaskFinder finder = new TaskFinder(cluster, filters.resolve(cluster));
-    List<Matches> found = new ArrayList<>();
-    Map<String, Task> tasks = new LinkedHashMap<>();
-    for (String pattern : patterns) {
-      try {
-        Matches matches = finder.find(pattern);
-        choose(matches, context).forEach(task -> tasks.put(task.runKey(), task));
-        found.add(matches);
-      } catch (Failure failure) {
-        if (patterns.size() == 1 || !(failure instanceof Failure.NoTask)) {
-          throw failure;
-        }
-        context.listener().problem(pattern, failure);
-      }
-    }
-    LogJob job =
+  void run(Sources sources, Context context) {
+    LogOptions asked = requireNonNull(options);
+    Reach reach =
+        previous
+            ? Reach.RECENT
+            : all || asked.since() != null || asked.until() != null
+                ? Reach.of(Optional.ofNullable(asked.since()))
+                : Reach.CURRENT;
+    ChosenTasks chosen =
+        ChosenTasks.of(
+            new TaskFinder(sources, filters.resolve(sources)),
+            namesNoTask() ? List.of("*") : patterns,
+            reach,
+            context,
+            matches -> choose(matches, context));
+    Map<Boolean, List<Task>> byFollowing =
+        chosen.tasks().stream()
+            .collect(
+                Collectors.partitioningBy(
+                    task -> asked.follow() && sources.onlyRecorded(task).isEmpty()));
+    LineSink sink = new LinePrinter(context, asked, lines.json, chosen.tasks().size() > 1);
+    Backlog.print(
         new LogJob(
-            new AgentSandboxes(cluster, context.listener(), requireNonNull(options).follow()),
-            options,
-            new LinePrinter(context.terminal(), options, lines.json, tasks.size() > 1),
+            sources.sandboxes(false),
+            asked.withoutFollowing(),
+            sink,
             context.clock(),
-            context.listener());
-    if (options.follow()) {
-      new TaskWatcher(cluster, job, found, !previous).follow(List.copyOf(tasks.values()));
-    } else {
-      Backlog.print(job, List.copyOf(tasks.values()));
-    }
+            context.listener()),
+        requireNonNull(byFollowing.get(false)));
+    sources
+        .cluster()
+        .filter(_ -> asked.follow())
+        .ifPresent(
+            cluster ->
+                new TaskWatcher(
+                        cluster,
+                        new LogJob(
+                            sources.sandboxes(true),
+                            asked,
+                            sink,
+                            context.clock(),
+                            context.listener()),
+                        chosen.matches(),
+                        !previous)
+                    .follow(requireNonNull(byFollowing.get(true))));
+  }
+
+  @Override
+  boolean namesNoTask() {
+    return patterns.isEmpty();
   }
 
   private List<Task> choose(Matches matches, Context context) {
@@ -189,6 +200,6 @@ final class LogsCommand extends ClusterCommand {
                   + pattern
                   + "'.");
     }
-    return matches.current(now, context.listener());
+    return matches.current(now, namesNoTask() ? context.listener().quiet() : context.listener());
   }
 }

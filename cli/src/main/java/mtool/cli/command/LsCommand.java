@@ -4,11 +4,10 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import mtool.cli.cluster.Cluster;
-import mtool.cli.files.AgentSandboxes;
-import mtool.cli.files.Entry;
 import mtool.cli.files.RunFile;
 import mtool.cli.files.Sandbox;
+import mtool.cli.find.Sources;
+import mtool.cli.model.Entry;
 import mtool.cli.model.Task;
 import mtool.cli.term.JsonOut;
 import mtool.cli.term.Table;
@@ -20,7 +19,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(description = "List a folder of a task's sandbox.")
-final class LsCommand extends ClusterCommand {
+final class LsCommand extends ReadingCommand {
   @Mixin OneTask task = new OneTask();
 
   @Parameters(
@@ -34,13 +33,10 @@ final class LsCommand extends ClusterCommand {
   boolean json;
 
   @Override
-  void run(Cluster cluster, Context context) {
-    Task found = task.find(cluster, context);
+  void run(Sources sources, Context context) {
+    Task found = task.find(sources, context);
     List<Entry> entries =
-        new ArrayList<>(
-            list(
-                new AgentSandboxes(cluster, context.listener(), false)
-                    .open(found, context.listener())));
+        new ArrayList<>(list(sources.sandboxes(false).open(found, context.listener())));
     entries.sort(Comparator.comparing(Entry::name));
     Instant now = context.clock().now();
     if (json) {
@@ -71,5 +67,10 @@ final class LsCommand extends ClusterCommand {
     RunFile target = sandbox.resolve(path);
     Entry entry = target.equals(sandbox.folder()) ? null : sandbox.stat(target);
     return entry == null || entry.isFolder() ? target.list() : List.of(entry);
+  }
+
+  @Override
+  boolean namesNoTask() {
+    return task.typed == null;
   }
 }

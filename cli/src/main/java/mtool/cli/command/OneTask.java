@@ -1,8 +1,10 @@
 package mtool.cli.command;
 
-import mtool.cli.cluster.Cluster;
+import mtool.cli.find.Reach;
+import mtool.cli.find.Sources;
 import mtool.cli.find.TaskFinder;
 import mtool.cli.model.Task;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -11,9 +13,10 @@ import picocli.CommandLine.Parameters;
 final class OneTask {
   @Parameters(
       index = "0",
+      arity = "0..1",
       paramLabel = "TASK",
       description = "An id, a name, a Marathon app id, a glob, or part of one.")
-  String pattern = "";
+  @Nullable String typed;
 
   @Option(
       names = {"-p", "--previous"},
@@ -22,9 +25,17 @@ final class OneTask {
 
   @Mixin FilterOptions filters = new FilterOptions();
 
-  Task find(Cluster cluster, Context context) {
-    return new TaskFinder(cluster, filters.resolve(cluster))
-        .find(pattern)
-        .one(previous, context.clock().now(), context.listener());
+  /** With no TASK there is one record, and so any task is the one. */
+  String pattern() {
+    return typed == null ? "*" : typed;
+  }
+
+  Task find(Sources sources, Context context) {
+    return new TaskFinder(sources, filters.resolve(sources))
+        .find(pattern(), previous ? Reach.RECENT : Reach.CURRENT)
+        .one(
+            previous,
+            context.clock().now(),
+            typed == null ? context.listener().quiet() : context.listener());
   }
 }

@@ -2,28 +2,26 @@ package mtool.cli.command;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Instant;
-import java.time.ZoneId;
 import java.util.Comparator;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import mtool.cli.cluster.AgentEntry;
 import mtool.cli.cluster.Cluster;
-import mtool.cli.cluster.Master;
 import mtool.cli.cluster.Usage;
 import mtool.cli.failure.Failure;
 import mtool.cli.failure.Listener;
 import mtool.cli.find.Listing;
+import mtool.cli.find.Reach;
+import mtool.cli.find.Sources;
 import mtool.cli.find.TaskFilter;
 import mtool.cli.find.TaskFinder;
-import mtool.cli.find.TaskPattern;
 import mtool.cli.model.Task;
 import mtool.cli.term.Colour;
 import mtool.cli.term.JsonOut;
@@ -34,20 +32,16 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
     description = {
       "List tasks, newest first.",
       "AGE is the time since a task started, or since it ended if it has."
     })
-final class PsCommand extends ClusterCommand {
-  @Parameters(
-      paramLabel = "TASK",
-      arity = "0..1",
-      description =
-          "Only tasks that match: an id, a name, a Marathon app id, a glob, or part of one.")
-  @Nullable String pattern;
+final class PsCommand extends ReadingCommand {
+  private static final int AGENTS_AT_ONCE = 200;
+
+  @Mixin SomeTasks tasks = new SomeTasks();
 
   @Option(
       names = {"-a", "--all"},
@@ -66,6 +60,18 @@ final class PsCommand extends ClusterCommand {
   @Nullable String since;
 
   @Option(
+      names = "--until",
+      paramLabel = "TIME",
+      description =
+          "Only tasks that started before then, ended ones too. With --failed, those that failed before then.")
+  @Nullable String until;
+
+  @Option(
+      names = {"-q", "--quiet"},
+      description = "Print only the ids.")
+  boolean quiet;
+
+  @Option(
       names = "--usage",
       description =
           "Ask the agents for live CPU and memory, which are those of a task's whole executor.")
@@ -74,45 +80,51 @@ final class PsCommand extends ClusterCommand {
   @Option(names = "--json", description = "Print JSON.")
   boolean json;
 
-  @Mixin FilterOptions filters = new FilterOptions();
-
-  private Instant from = Instant.MIN;
+  private Period period = Period.ALL;
 
   @Override
   void check(Context context) {
-    if (since != null) {
-      from =
-          TimeArgument.parse(
-              "--since", since, context.clock().now().atZone(ZoneId.systemDefault()));
+    period = Period.of(since, until, context);
+    if (quiet && (json || usage)) {
+      throw Failure.usage("-q prints only ids, so it cannot be combined with --json or --usage");
     }
   }
 
   @Override
-  void run(Cluster cluster, Context context) {
-    Background<List<AgentEntry>> agents = Background.start(cluster.master::agents);
-    TaskFilter filter = filters.resolve(cluster);
-    TaskFinder finder = new TaskFinder(cluster, filter);
+  void run(Sources sources, Context context) {
+    Background<List<AgentEntry>> agents =
+        Background.start(() -> quiet ? List.of() : sources.listAgents());
+    TaskFilter filter = tasks.filters.resolve(sources);
+    TaskFinder finder = new TaskFinder(sources, filter);
+    Reach reach = all || failed || period.isLimited() ? Reach.of(period.since()) : Reach.CURRENT;
     Listing<PsRow> listing =
-        pattern == null
-            ? cluster.master.tasks(
-                Master.Query.all(filter.frameworkId()),
-                () -> new Listing<>(TaskPattern.ANY, filter, this::row))
-            : finder.search(pattern, parsed -> new Listing<>(parsed, filter, this::row));
-    if (pattern != null && listing.isEmpty()) {
-      throw finder.notFound(pattern);
+        finder
+            .search(
+                List.of(tasks.pattern()),
+                reach,
+                pattern -> new Listing<>(pattern, filter, this::row))
+            .getFirst();
+    if (tasks.typed != null && listing.isEmpty()) {
+      throw finder.notFound(tasks.typed);
     }
     List<PsRow> rows = listing.rows();
     rows.sort(Comparator.comparing(PsRow::recency).reversed());
-    Map<String, String> hostnames = new HashMap<>();
+    Map<String, String> hostnames = sources.recordedHostnames();
     agents.get().forEach(agent -> hostnames.put(agent.id(), agent.hostname()));
     Map<String, Map<String, Usage>> measured =
-        usage ? measure(cluster, context.listener(), rows, agents.get()) : Map.of();
+        sources
+            .cluster()
+            .filter(_ -> usage)
+            .map(cluster -> measure(cluster, context.listener(), rows, agents.get()))
+            .orElse(Map.of());
     Function<PsRow, Optional<Usage>> used =
         row ->
-            Optional.ofNullable(measured.get(row.agentId()))
+            Optional.ofNullable(measured.get(String.valueOf(row.agentId())))
                 .filter(_ -> !row.isTerminal())
                 .map(onAgent -> onAgent.get(row.usageKey()));
-    if (json) {
+    if (quiet) {
+      rows.forEach(row -> context.terminal().println(Text.safe(row.id())));
+    } else if (json) {
       JsonOut.printAll(
           context.terminal(),
           rows,
@@ -126,7 +138,7 @@ final class PsCommand extends ClusterCommand {
           });
     } else {
       table(hostnames, used, context.clock().now()).print(context.terminal(), rows);
-      if (rows.isEmpty() && listing.hidden() > 0 && !failed && since == null) {
+      if (rows.isEmpty() && listing.hidden() > 0 && !failed && !period.isLimited()) {
         context
             .listener()
             .remark("none is running; -a shows " + Text.count(listing.hidden(), "finished task"));
@@ -137,9 +149,15 @@ final class PsCommand extends ClusterCommand {
   private @Nullable PsRow row(Task task) {
     boolean shown =
         task.isTerminal()
-            ? (failed ? task.isFailure() : all || since != null) && task.livedUntil(from)
+            ? (failed ? task.isFailure() : all || period.isLimited())
+                && task.livedUntil(period.since().orElse(Instant.MIN))
             : !failed;
-    return shown ? PsRow.of(task) : null;
+    boolean inTime =
+        period
+            .until()
+            .flatMap(end -> (failed ? task.changed() : task.started()).filter(end::isBefore))
+            .isEmpty();
+    return shown && inTime ? PsRow.of(task) : null;
   }
 
   private Table<PsRow> table(
@@ -190,21 +208,15 @@ final class PsCommand extends ClusterCommand {
             .filter(row -> !row.isTerminal())
             .flatMap(row -> Stream.ofNullable(row.agentId()))
             .collect(Collectors.toSet());
-    Map<String, Background<Map<String, Usage>>> asking = new LinkedHashMap<>();
-    agents.stream()
-        .filter(agent -> busy.contains(agent.id()))
-        .forEach(
-            agent ->
-                asking.put(
-                    agent.id(),
-                    Background.start(() -> Usage.measure(cluster.agent(agent), cluster.clock))));
-    Map<String, Map<String, Usage>> measured = new HashMap<>();
-    asking.forEach(
-        (agent, answer) -> {
+    Map<String, Map<String, Usage>> measured = new ConcurrentHashMap<>();
+    Background.forEach(
+        agents.stream().filter(agent -> busy.contains(agent.id())).toList(),
+        AGENTS_AT_ONCE,
+        agent -> {
           try {
-            measured.put(agent, answer.get());
+            measured.put(agent.id(), Usage.measure(cluster.agent(agent), cluster.clock));
           } catch (Failure failure) {
-            listener.problem(cluster.agent(agent).entry.hostname(), failure);
+            listener.problem(agent.hostname(), failure);
           }
         });
     return measured;

@@ -31,7 +31,7 @@ abstract class RunningCommand extends Subcommand {
     Listener listener = context.listener();
     LineSink sink =
         mode == RunDriver.Mode.FOREGROUND
-            ? new LinePrinter(context.terminal(), LogOptions.ofRun(), false, run.hasSeveralTasks())
+            ? new LinePrinter(context, LogOptions.ofRun(), false, run.hasSeveralTasks())
             : null;
     return new RunDriver(
             cluster,

@@ -6,13 +6,13 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import mtool.cli.model.State;
 import mtool.cli.model.Status;
 import mtool.cli.model.Task;
@@ -27,6 +27,7 @@ import mtool.cli.why.CrashLoop;
 import mtool.cli.why.Evidence;
 import mtool.cli.why.Excerpt;
 import mtool.cli.why.Explanation;
+import mtool.cli.why.LastGoodRun;
 import mtool.cli.why.Verdict;
 import mtool.common.ExitStatus;
 import mtool.common.Signals;
@@ -39,12 +40,14 @@ final class WhyReport {
   private final Evidence evidence;
   private final Verdict verdict;
   private final Instant now;
+  private final Context context;
 
-  WhyReport(Explanation explanation, Instant now) {
+  WhyReport(Explanation explanation, Context context) {
+    this.context = context;
     this.explanation = explanation;
     this.evidence = explanation.evidence();
     this.verdict = explanation.verdict();
-    this.now = now;
+    this.now = context.clock().now();
   }
 
   void print(Terminal terminal) {
@@ -65,10 +68,11 @@ final class WhyReport {
         .row("Files", Text.list(evidence.files().outputFiles(), 4))
         .excerpt(excerpt.stream(), excerpt.lines())
         .row("Pattern", explanation.loop().map(CrashLoop::describe).orElse(""))
+        .rows("Changed", explanation.lastGood().map(this::describe).orElse(List.of()))
         .row("Now", explanation.now().orElse(""))
         .row("Looked", verdict.cause() == Cause.UNKNOWN ? String.join(", ", evidence.looked()) : "")
         .row("Not seen", String.join(", ", evidence.unavailable()))
-        .command("Next", verdict.next());
+        .command("Next", context.suggest(verdict.next()));
   }
 
   JsonNode toJson() {
@@ -88,7 +92,7 @@ final class WhyReport {
             .put("summary", verdict.summary())
             .put("explanation", verdict.sentence())
             .put("error", verdict.error().map(error -> error.crash().describe()).orElse(null))
-            .put("next", verdict.next())
+            .put("next", context.suggest(verdict.next()))
             .put(
                 "exit_code",
                 exit instanceof ExitStatus.Code(int code) ? Integer.valueOf(code) : null)
@@ -104,6 +108,19 @@ final class WhyReport {
         .forEach(json.putObject("excerpt").put("stream", excerpt.stream()).putArray("lines")::add);
     evidence.looked().forEach(json.putArray("looked")::add);
     evidence.unavailable().forEach(json.putArray("unavailable")::add);
+    json.putNull("last_good");
+    explanation
+        .lastGood()
+        .ifPresent(
+            good ->
+                good.differences()
+                    .forEach(
+                        json.putObject("last_good")
+                                .put("id", good.task().id())
+                                .put("state", good.task().stateName())
+                                .put("ended", JsonValues.time(good.task().ended()))
+                                .putArray("changes")
+                            ::add));
     CrashLoop loop = explanation.loop().orElse(null);
     if (loop == null) {
       return json.putNull("recent");
@@ -116,6 +133,17 @@ final class WhyReport {
     loop.byCause().forEach(recent.putObject("by_summary")::put);
     loop.byAgent().forEach(recent.putObject("by_agent")::put);
     return json;
+  }
+
+  private List<String> describe(LastGoodRun good) {
+    String run =
+        "its last good run, " + good.task().id() + " (" + good.task().describeEnding(now) + ")";
+    return good.differences().isEmpty()
+        ? List.of("No resource, image or label differs from " + run + ".")
+        : Stream.concat(
+                Stream.of("Since " + run + ":"),
+                good.differences().stream().limit(STATUSES_SHOWN + 1))
+            .toList();
   }
 
   private String headline() {
@@ -153,14 +181,14 @@ final class WhyReport {
   private String timeline() {
     List<Status> statuses = evidence.task().statuses();
     List<String> steps = new ArrayList<>();
-    LocalDate day = LocalDate.ofInstant(now, ZoneId.systemDefault());
+    LocalDate day = LocalDate.ofInstant(now, context.zone());
     for (Status status :
         statuses.subList(Math.max(0, statuses.size() - STATUSES_SHOWN), statuses.size())) {
       String time = "";
       if (status.time().isPresent()) {
         LocalDateTime local =
             LocalDateTime.ofInstant(
-                status.time().get().truncatedTo(ChronoUnit.SECONDS), ZoneId.systemDefault());
+                status.time().get().truncatedTo(ChronoUnit.SECONDS), context.zone());
         time =
             (local.toLocalDate().equals(day) ? "" : local.toLocalDate() + " ")
                 + DateTimeFormatter.ISO_LOCAL_TIME.format(local)

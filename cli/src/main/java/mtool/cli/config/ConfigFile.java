@@ -25,9 +25,14 @@ final class ConfigFile {
 
   private static final Map<String, List<String>> KEYS =
       Map.of(
-          "master", List.of("address", "principal", "secret", "ssl", "ssl_verify", "zookeeper"),
-          "master.zookeeper", List.of("addresses", "path"),
-          "agent", List.of("ssl", "ssl_verify", "principal", "secret", "timeout"));
+          "master",
+          List.of("address", "principal", "secret", "ssl", "ssl_verify", "zookeeper"),
+          "master.zookeeper",
+          List.of("addresses", "path"),
+          "archive",
+          List.of("url"),
+          "agent",
+          List.of("ssl", "ssl_verify", "principal", "secret", "timeout"));
 
   private final String name;
   private final List<String> lines;
@@ -63,21 +68,23 @@ final class ConfigFile {
               + e.getOriginalMessage()
               + "). Write key = \"value\", with straight quotes.");
     }
-    KEYS.forEach(
-        (table, known) ->
-            config
-                .node(table)
-                .fieldNames()
-                .forEachRemaining(
-                    key -> {
-                      if (!known.contains(key)) {
-                        warn.accept(
-                            config.where(table + "." + key)
-                                + " is unknown and is ignored; the keys here are "
-                                + String.join(", ", known));
-                      }
-                    }));
+    KEYS.forEach((table, known) -> config.warnOfUnknown(table, known, warn));
     return config;
+  }
+
+  void warnOfUnknown(String table, List<String> known, Consumer<String> warn) {
+    keys(table).stream()
+        .filter(key -> !known.contains(key))
+        .forEach(
+            key ->
+                warn.accept(
+                    where(table + "." + key)
+                        + " is unknown and is ignored; the keys here are "
+                        + String.join(", ", known)));
+  }
+
+  List<String> keys(String table) {
+    return node(table).propertyStream().map(Map.Entry::getKey).toList();
   }
 
   /** The master's address, in the form that {@code --master} takes. */

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -38,7 +39,52 @@ public final class Connections {
   private final @Nullable String agentUrl;
   private final @Nullable Duration timeout;
 
-  public Connections(Map<Setting, String> flags) {
+  private final @Nullable String archive;
+  private final Map<String, String> env;
+  private final Path path;
+  private final ConfigFile file;
+  private final @Nullable String given;
+
+  /** {@code remembered} is a master that only {@code --master} beats. */
+  public static Connections of(
+      Map<Setting, String> flags,
+      Map<String, String> env,
+      @Nullable String remembered,
+      Consumer<String> warn) {
+    String name =
+        flags.containsKey(Setting.CLUSTER)
+            ? flags.get(Setting.CLUSTER)
+            : flags.containsKey(Setting.MASTER) || flags.containsKey(Setting.CONFIG)
+                ? null
+                : variable(env, "MTOOL_CLUSTER");
+    if (name == null) {
+      return new Connections(flags, env, remembered, true, warn);
+    } else if (flags.containsKey(Setting.MASTER) || flags.containsKey(Setting.CONFIG)) {
+      throw Failure.usage(
+          "--cluster cannot be combined with --master or --config, which could send its credentials to another cluster");
+    }
+    NamedCluster cluster = NamedCluster.read(name.strip(), env, warn);
+    Map<Setting, String> settings = new HashMap<>(cluster.settings());
+    settings.putAll(flags);
+    if (remembered != null
+        && !sameCluster(remembered, settings.getOrDefault(Setting.MASTER, ""), "cluster " + name)) {
+      throw Failure.usage(
+          "that run is on "
+              + remembered
+              + ", which is not the cluster "
+              + name
+              + ". Give its own --cluster, or --master.");
+    }
+    return new Connections(settings, cluster.secrets(), null, false, warn);
+  }
+
+  private Connections(
+      Map<Setting, String> flags,
+      Map<String, String> env,
+      @Nullable String remembered,
+      boolean withMesosFile,
+      Consumer<String> warn) {
+    this.env = env;
     master = flags.get(Setting.MASTER);
     config = path(flags.get(Setting.CONFIG));
     principal = flags.get(Setting.PRINCIPAL);
@@ -60,29 +106,43 @@ public final class Connections {
     } catch (IllegalArgumentException e) {
       throw new Failure.Usage("--request-timeout: " + e.getMessage()).because(e);
     }
-  }
-
-  /** Works out the settings. {@code remembered} is a master that only {@code --master} beats. */
-  public Connection resolve(
-      Map<String, String> env, @Nullable String remembered, Consumer<String> warn) {
-    Path path =
+    path =
         config != null
             ? config
             : Path.of(
                 env.getOrDefault("HOME", System.getProperty("user.home")), ".mesos", "config.toml");
-    ConfigFile file =
-        config != null || Files.exists(path) ? ConfigFile.read(path, warn) : ConfigFile.NONE;
-    String filed = file.master();
-    String given =
+    ConfigFile read =
+        config != null || (withMesosFile && Files.exists(path))
+            ? ConfigFile.read(path, warn)
+            : ConfigFile.NONE;
+    String filed = read.master();
+    given =
         master != null ? master : remembered != null ? remembered : variable(env, "MESOS_MASTER");
-    if (given != null && filed != null && config == null && !sameCluster(given, filed, file)) {
-      // The file's secrets are for another cluster.
-      file = ConfigFile.NONE;
-    }
-    String typed = given != null ? given : filed;
+    // The secrets of a file that names another master are for another cluster.
+    file =
+        given != null
+                && filed != null
+                && config == null
+                && !sameCluster(given, filed, read.where("master.address"))
+            ? ConfigFile.NONE
+            : read;
+    archive =
+        first(flags.get(Setting.ARCHIVE), variable(env, "MTOOL_ARCHIVE"), file.text("archive.url"));
+  }
+
+  public Optional<String> archive() {
+    return Optional.ofNullable(archive);
+  }
+
+  public boolean namesAMaster() {
+    return given != null || file.master() != null;
+  }
+
+  public Connection resolve() {
+    String typed = given != null ? given : file.master();
     if (typed == null) {
       throw Failure.usage(
-          "no cluster is named. Give --master, set MESOS_MASTER, or write "
+          "no cluster is named. Give --master or --cluster, set MESOS_MASTER, or write "
               + path
               + ". To try mtool without one, run 'mtool demo'.");
     }
@@ -126,9 +186,9 @@ public final class Connections {
     return master != null ? "--master" : "MESOS_MASTER";
   }
 
-  private boolean sameCluster(String given, String filed, ConfigFile file) {
-    MasterAddress one = MasterAddress.parse(given, masterSource(), false);
-    MasterAddress other = MasterAddress.parse(filed, file.where("master.address"), false);
+  private static boolean sameCluster(String given, String filed, String source) {
+    MasterAddress one = MasterAddress.parse(given, "--master or MESOS_MASTER", false);
+    MasterAddress other = MasterAddress.parse(filed, source, false);
     return one.text().equals(other.text()) || !Collections.disjoint(one.urls(), other.urls());
   }
 

@@ -7,6 +7,10 @@ public enum Setting {
   MASTER(
       "ADDRESS",
       "host, host:port, a URL, a list or zk://... Default: MESOS_MASTER, then the config file."),
+  CLUSTER("NAME", "A cluster from mtool's own config file. Or set MTOOL_CLUSTER."),
+  ARCHIVE(
+      "DEST",
+      "Read records too: a .zip file, a folder or s3://bucket/prefix. Or set MTOOL_ARCHIVE."),
   CONFIG("FILE", "The Mesos CLI's file. Default: ~/.mesos/config.toml."),
   PRINCIPAL("NAME", "Who you are to the master."),
   SECRET_FILE("FILE", "The secret for the master. Or set MTOOL_SECRET."),

@@ -73,6 +73,17 @@ public final class AgentSandboxes implements Sandboxes {
     return own(cluster.agentOf(task), task).map(place -> place.folder().path());
   }
 
+  /** Whether the executor that ran a task is still there. */
+  public boolean hasLiveExecutor(Task task) {
+    return task.agentId().isPresent()
+        && cluster
+            .agentOf(task)
+            .stateSince(created)
+            .find(task)
+            .filter(run -> !run.ended())
+            .isPresent();
+  }
+
   @Override
   public boolean isUp(Task task) {
     try {

@@ -119,7 +119,7 @@ public final class Copier {
     long size = item.entry().size();
     FileReader reader =
         new FileReader(
-            0,
+            item.entry().missing(),
             (_, bytes, from, to) -> {
               try {
                 out.write(bytes, from, to - from);
@@ -128,7 +128,7 @@ public final class Copier {
               }
               progress.accept(copied.addAndGet(to - from));
             });
-    if (plan.settled && FileReader.isWorthDownloading(size)) {
+    if (plan.settled && item.entry().missing() == 0 && FileReader.isWorthDownloading(size)) {
       reader.download(item.from());
     }
     if (!reader.readOn(item.from(), size) || reader.offset() < size) {

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import mtool.cli.failure.Failure;
+import mtool.cli.model.Entry;
 
 /** The files and folders that a copy will make, all of them under its destination. */
 public final class CopyPlan {

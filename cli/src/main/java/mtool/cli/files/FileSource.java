@@ -2,6 +2,7 @@ package mtool.cli.files;
 
 import java.util.List;
 import java.util.function.Predicate;
+import mtool.cli.model.Entry;
 
 /** Somewhere that files are kept: an agent, a master or a record. */
 public interface FileSource {

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import mtool.cli.failure.Failure;
+import mtool.cli.model.Entry;
 import mtool.cli.model.Task;
 
 /**

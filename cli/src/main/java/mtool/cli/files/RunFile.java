@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import mtool.cli.cluster.Agent;
 import mtool.cli.cluster.Master;
+import mtool.cli.model.Entry;
 import mtool.cli.time.Background;
 
 /**

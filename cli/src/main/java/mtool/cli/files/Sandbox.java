@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import mtool.cli.failure.Failure;
 import mtool.cli.failure.Next;
+import mtool.cli.model.Entry;
 import mtool.cli.model.Task;
 
 /**
@@ -15,12 +16,22 @@ import mtool.cli.model.Task;
  * @param settled whether its executor has ended, so that no file in it can shrink any more
  * @param logs the entries of its folder that are, or belong to, logs
  */
-public record Sandbox(Task task, RunFile folder, Origin origin, boolean settled, List<Entry> logs) {
+public record Sandbox(
+    Task task,
+    RunFile folder,
+    Origin origin,
+    boolean settled,
+    List<Entry> logs,
+    List<String> notes) {
+  Sandbox(Task task, RunFile folder, Origin origin, boolean settled, List<Entry> logs) {
+    this(task, folder, origin, settled, logs, List.of());
+  }
 
   /** How a sandbox was found. */
   public enum Origin {
     VIRTUAL_PATH("the virtual path"),
     AGENT_STATE("the run's own directory, from the agent's state"),
+    RECORD("its record"),
     WORK_DIR("the agent's work_dir, since its state does not list the run"),
     /** Nothing names the run's own folder, so this may be a later run with the same id. */
     GUESS("the latest run of its executor");
@@ -44,7 +55,7 @@ public record Sandbox(Task task, RunFile folder, Origin origin, boolean settled,
   /** What whoever is shown these files must be told. */
   public List<String> caveats() {
     return isCertain()
-        ? List.of()
+        ? notes
         : List.of(
             (task.container().isPresent()
                     ? "the agent does not say where " + task.id() + " ran"

@@ -6,6 +6,25 @@ import mtool.cli.model.Task;
 
 /** Finds the files of runs. */
 public interface Sandboxes {
+  /** For when there is no cluster to ask. */
+  Sandboxes NONE =
+      new Sandboxes() {
+        @Override
+        public Sandbox locate(Task task) {
+          throw new Failure.Missing("there is no cluster to ask about " + task.id());
+        }
+
+        @Override
+        public boolean isUp(Task task) {
+          return true;
+        }
+
+        @Override
+        public boolean mayStillWrite(Task task) {
+          return false;
+        }
+      };
+
   /** Throws {@link Failure.Missing} if the run has no files to be had. */
   Sandbox locate(Task task);
 

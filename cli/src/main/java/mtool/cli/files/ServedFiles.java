@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
 import mtool.cli.failure.Failure;
+import mtool.cli.model.Entry;
 import mtool.cli.model.MesosTime;
 import mtool.cli.net.HttpError;
 import mtool.cli.net.Json;

@@ -20,13 +20,13 @@ public final class Listing<R> extends ClosestFit {
   }
 
   @Override
-  void clear() {
+  protected void clear() {
     rows.clear();
     hidden = 0;
   }
 
   @Override
-  void add(Task task) {
+  protected void add(Task task) {
     R shown = row.apply(task);
     if (shown == null) {
       hidden++;

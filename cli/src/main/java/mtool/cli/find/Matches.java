@@ -35,7 +35,7 @@ public final class Matches extends ClosestFit {
   }
 
   @Override
-  void clear() {
+  protected void clear() {
     running.clear();
     finished.clear();
     names.clear();
@@ -45,7 +45,7 @@ public final class Matches extends ClosestFit {
   }
 
   @Override
-  void add(Task task) {
+  protected void add(Task task) {
     if (names.size() <= NAMES_SHOWN) {
       names.add(task.service());
     }

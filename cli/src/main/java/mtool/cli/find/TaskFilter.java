@@ -3,32 +3,56 @@ package mtool.cli.find;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
+import mtool.cli.archive.RunRecord;
 import mtool.cli.cluster.AgentEntry;
-import mtool.cli.cluster.Cluster;
-import mtool.cli.cluster.FrameworkEntry;
 import mtool.cli.failure.Failure;
 import mtool.cli.failure.Next;
 import mtool.cli.model.Task;
 
-/** Narrows a search. An empty collection means any. A label is KEY or KEY=VALUE. */
-public record TaskFilter(Set<String> frameworkIds, List<String> agentIds, List<String> labels)
-    implements Predicate<Task> {
+/** Narrows a search by framework, agent and labels. A label is KEY or KEY=VALUE. */
+public final class TaskFilter implements Predicate<Task> {
+  private final Optional<String> framework;
+  private final Optional<String> agent;
+  private final List<String> labels;
+  private final Set<String> frameworkIds = ConcurrentHashMap.newKeySet();
+  private final Set<String> agentIds = ConcurrentHashMap.newKeySet();
+
   /** Looks up the framework and the agent, which may be given by name. */
-  public static TaskFilter of(
-      Cluster cluster, Optional<String> framework, Optional<String> agent, List<String> labels) {
-    return new TaskFilter(
-        framework.map(typed -> frameworkIds(cluster, typed)).orElse(Set.of()),
-        // An id is taken as it is, so that the tasks of an agent that has gone can be found.
-        agent
-            .map(
-                typed ->
-                    isMastersId(typed)
-                        ? List.of(typed)
-                        : cluster.agentsCalled(typed).stream().map(AgentEntry::id).toList())
-            .orElse(List.of()),
-        labels);
+  public TaskFilter(
+      Sources sources, Optional<String> framework, Optional<String> agent, List<String> labels) {
+    this.framework = framework;
+    this.agent = agent;
+    this.labels = labels;
+    boolean lenient = sources.archive().isPresent();
+    // An id is taken as it is, so that the tasks of an agent that has gone can be found.
+    framework.filter(TaskFilter::isMastersId).ifPresent(frameworkIds::add);
+    agent.filter(TaskFilter::isMastersId).ifPresent(agentIds::add);
+    framework
+        .filter(_ -> frameworkIds.isEmpty())
+        .ifPresent(
+            typed -> {
+              sources.ask(cluster -> cluster.master.frameworks("")).orElse(List.of()).stream()
+                  .filter(entry -> entry.name().equals(typed) || entry.id().equals(typed))
+                  .forEach(entry -> frameworkIds.add(entry.id()));
+              if (frameworkIds.isEmpty() && !lenient) {
+                throw new Failure.NoTask(
+                    "no framework is called '" + typed + "'", Next.LIST_FRAMEWORKS.hint());
+              }
+            });
+    agent
+        .filter(_ -> agentIds.isEmpty())
+        .flatMap(
+            typed ->
+                sources.ask(
+                    cluster ->
+                        lenient
+                            ? cluster.master.agents().stream()
+                                .filter(entry -> entry.isCalled(typed))
+                                .toList()
+                            : cluster.agentsCalled(typed)))
+        .ifPresent(found -> found.forEach(entry -> agentIds.add(entry.id())));
   }
 
   @Override
@@ -40,8 +64,8 @@ public record TaskFilter(Set<String> frameworkIds, List<String> agentIds, List<S
         return false;
       }
     }
-    return (frameworkIds.isEmpty() || frameworkIds.contains(task.frameworkId()))
-        && (agentIds.isEmpty() || task.agentId().filter(agentIds::contains).isPresent());
+    return (framework.isEmpty() || frameworkIds.contains(task.frameworkId()))
+        && (agent.isEmpty() || task.agentId().filter(agentIds::contains).isPresent());
   }
 
   /** The part that the master can apply itself: one framework's id, or empty. */
@@ -49,24 +73,28 @@ public record TaskFilter(Set<String> frameworkIds, List<String> agentIds, List<S
     return frameworkIds.size() == 1 ? frameworkIds.iterator().next() : "";
   }
 
-  boolean narrows() {
-    return !frameworkIds.isEmpty() || !agentIds.isEmpty() || !labels.isEmpty();
+  public boolean narrows() {
+    return framework.isPresent() || agent.isPresent() || !labels.isEmpty();
   }
 
-  private static Set<String> frameworkIds(Cluster cluster, String typed) {
-    if (isMastersId(typed)) {
-      return Set.of(typed);
-    }
-    Set<String> ids =
-        cluster.master.frameworks("").stream()
-            .filter(entry -> entry.name().equals(typed) || entry.id().equals(typed))
-            .map(FrameworkEntry::id)
-            .collect(Collectors.toSet());
-    if (ids.isEmpty()) {
-      throw new Failure.NoTask(
-          "no framework is called '" + typed + "'", Next.LIST_FRAMEWORKS.hint());
-    }
-    return ids;
+  Set<String> agentIds() {
+    return agentIds;
+  }
+
+  /** A record knows the names of an agent and a framework that the cluster may have forgotten. */
+  void learn(RunRecord record) {
+    Task task = record.task();
+    framework
+        .filter(
+            typed -> typed.equals(task.frameworkId()) || record.frameworkName().equals(framework))
+        .ifPresent(_ -> frameworkIds.add(task.frameworkId()));
+    task.agentId()
+        .filter(
+            id ->
+                agent
+                    .filter(AgentEntry.known(id, record.hostname().orElse(""))::isCalled)
+                    .isPresent())
+        .ifPresent(agentIds::add);
   }
 
   private static boolean isMastersId(String typed) {

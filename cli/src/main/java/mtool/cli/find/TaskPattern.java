@@ -1,6 +1,5 @@
 package mtool.cli.find;
 
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Set;
 import mtool.cli.failure.Failure;
@@ -33,7 +32,7 @@ public final class TaskPattern {
       throw Failure.usage("TASK is empty; give an id, a name or a glob");
     }
     text = typed;
-    asName = typed.startsWith("/") ? appName(typed) : typed.strip();
+    asName = typed.startsWith("/") ? Task.appName(typed) : typed.strip();
     glob = typed.contains("*") || typed.contains("?");
   }
 
@@ -63,9 +62,7 @@ public final class TaskPattern {
 
   /** Whether this names the task's pod, or the task by way of its pod. */
   boolean isPodOf(Task task) {
-    return task.pod()
-        .filter(pod -> appName(pod).equals(asName) || appName(task.service()).equals(asName))
-        .isPresent();
+    return task.pod().isPresent() && task.names().lastIndexOf(asName) > 0;
   }
 
   /** From now on it fits all the tasks of a framework, as a Spark application's name should. */
@@ -73,19 +70,18 @@ public final class TaskPattern {
     frameworkIds.add(frameworkId);
   }
 
+  boolean isGlob() {
+    return glob;
+  }
+
+  /** The name that it would be, if it is one. */
+  String asName() {
+    return asName;
+  }
+
   @Override
   public String toString() {
     return text;
-  }
-
-  /** Marathon names the tasks of the app /prod/web "web.prod". */
-  private static String appName(String appId) {
-    return String.join(
-        ".",
-        Arrays.stream(appId.strip().split("/", -1))
-            .filter(part -> !part.isEmpty())
-            .toList()
-            .reversed());
   }
 
   /** Matches * and ? by going back to the last star only, which a regular expression would not. */

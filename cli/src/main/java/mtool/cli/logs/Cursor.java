@@ -7,9 +7,9 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import mtool.cli.failure.Failure;
-import mtool.cli.files.Entry;
 import mtool.cli.files.FileReader;
 import mtool.cli.files.RunFile;
+import mtool.cli.model.Entry;
 
 /** A place in a log that moves on through rotation and truncation, and gives each byte once. */
 final class Cursor {

@@ -218,6 +218,9 @@ public final class IndexedTimes implements LineTimes {
 
   /** The first start of a line at or after a place. A line can run on into the next file. */
   private Position lineStart(int part, long offset) {
+    if (part == log.start().part() && offset <= log.start().offset()) {
+      return log.start();
+    }
     Integer older = log.sizes.higherKey(part);
     if (offset == 0) {
       return older == null ? new Position(part, 0) : lineStart(older, log.size(older));

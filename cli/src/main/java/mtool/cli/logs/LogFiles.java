@@ -12,10 +12,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import mtool.cli.failure.Failure;
 import mtool.cli.failure.Next;
-import mtool.cli.files.Entry;
 import mtool.cli.files.FileReader;
 import mtool.cli.files.RunFile;
 import mtool.cli.files.Sandbox;
+import mtool.cli.model.Entry;
 
 /** A log and its rotated files, with their sizes when it was opened. */
 public final class LogFiles {
@@ -98,11 +98,7 @@ public final class LogFiles {
   }
 
   public Optional<Instant> modified() {
-    return related.stream()
-        .filter(entry -> entry.name().equals(name()))
-        .map(Entry::modified)
-        .filter(Instant.EPOCH::isBefore)
-        .findAny();
+    return entry(0).map(Entry::modified).filter(Instant.EPOCH::isBefore);
   }
 
   RunFile part(int part) {
@@ -138,7 +134,12 @@ public final class LogFiles {
   }
 
   Position start() {
-    return new Position(sizes.lastKey(), 0);
+    return new Position(sizes.lastKey(), entry(sizes.lastKey()).map(Entry::missing).orElse(0L));
+  }
+
+  Optional<Entry> entry(int part) {
+    String name = part(part).name();
+    return related.stream().filter(entry -> entry.name().equals(name)).findAny();
   }
 
   public Position end() {

@@ -42,4 +42,8 @@ public record LogOptions(
   public boolean needsTimes() {
     return timestamps || since != null || until != null;
   }
+
+  public LogOptions withoutFollowing() {
+    return new LogOptions(streams, file, lines, filter, false, timestamps, since, until);
+  }
 }

@@ -8,7 +8,14 @@ import java.util.Optional;
 public final class MesosTime {
   private MesosTime() {}
 
-  public static Optional<Instant> of(double seconds) {
+  /** Some executors send milliseconds, microseconds or nanoseconds, which their size gives away. */
+  public static Optional<Instant> of(double given) {
+    double seconds =
+        given < 1e11
+            ? given
+            : given < 1e14
+                ? given / 1e3
+                : given < 1e17 ? given / 1e6 : given < 1e20 ? given / 1e9 : 0;
     return seconds > 0
         ? Optional.of(Instant.EPOCH.plus(Math.round(seconds * 1e6), ChronoUnit.MICROS))
         : Optional.empty();

@@ -1,6 +1,7 @@
 package mtool.cli.model;
 
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -54,6 +55,21 @@ public record Task(
   /** What its runs have in common: its name, which for a container of a pod is /prod/shop/main. */
   public String service() {
     return pod().map(pod -> pod + "/" + name).orElse(name);
+  }
+
+  /** Its name, and for a container of a pod, the pod's and its own path in the form of a name. */
+  public List<String> names() {
+    return pod().map(pod -> List.of(name, appName(pod), appName(service()))).orElse(List.of(name));
+  }
+
+  /** Marathon names the tasks of the app /prod/web "web.prod". */
+  public static String appName(String appId) {
+    return String.join(
+        ".",
+        Arrays.stream(appId.strip().split("/", -1))
+            .filter(part -> !part.isEmpty())
+            .toList()
+            .reversed());
   }
 
   public Task withStatuses(List<Status> others) {
@@ -133,6 +149,14 @@ public record Task(
 
   public Optional<Instant> ended() {
     return isTerminal() && last().state().isTerminal() ? last().time() : Optional.empty();
+  }
+
+  /**
+   * A task is terminal without one for as long as its scheduler has not acknowledged the status
+   * before.
+   */
+  public boolean hasEndingStatus() {
+    return !statuses.isEmpty() && last().state().isTerminal();
   }
 
   /** Whether it may have been alive at or after a time. */

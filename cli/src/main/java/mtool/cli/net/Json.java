@@ -21,11 +21,12 @@ import java.io.InputStreamReader;
 import java.nio.charset.Charset;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
 
 /** A reply's JSON, walked as it arrives. Only the parts that are asked for are built. */
 public final class Json {
   private static final int LARGEST_PART = 8 << 20;
+  private static final int LONGEST_EXCERPT = 1 << 16;
+  private static final int FIRST_FEW = 8;
   private static final int NODE_COST = 64;
   private static final JsonFactory FACTORY =
       JsonFactory.builder()
@@ -34,7 +35,7 @@ public final class Json {
           .streamReadConstraints(
               StreamReadConstraints.builder()
                   .maxNestingDepth(64)
-                  .maxStringLength(2 << 20)
+                  .maxStringLength(32 << 20)
                   .maxDocumentLength(1 << 30)
                   .build())
           .build();
@@ -46,6 +47,7 @@ public final class Json {
 
   private final JsonParser parser;
   private long cost;
+  private boolean lenient;
 
   public Json(InputStream in, Charset charset) throws IOException {
     parser = FACTORY.createParser(new InputStreamReader(in, charset));
@@ -80,14 +82,14 @@ public final class Json {
     }
   }
 
-  /** Builds each element of an object's array in turn. The array must be there. */
-  public void each(String field, Consumer<JsonNode> consumer) throws IOException {
+  /** Looks at one field of an object, which must be there. */
+  public void within(String field, Visitor visitor) throws IOException {
     AtomicBoolean found = new AtomicBoolean();
     fields(
         name -> {
           if (name.equals(field)) {
             found.set(true);
-            elements(_ -> consumer.accept(tree()));
+            visitor.visit(name);
           }
         });
     expect(found.get(), field);
@@ -104,6 +106,16 @@ public final class Json {
   /** Builds the current value, less any field with one of the given names. */
   public JsonNode tree(Set<String> without) throws IOException {
     cost = 0;
+    lenient = false;
+    return build(without);
+  }
+
+  /**
+   * Like {@link #tree}, but cuts long texts and lists short, so that one odd task hides no other.
+   */
+  public JsonNode excerpt(Set<String> without) throws IOException {
+    cost = 0;
+    lenient = true;
     return build(without);
   }
 
@@ -119,8 +131,10 @@ public final class Json {
   private JsonNode build(Set<String> without) throws IOException {
     JsonNodeFactory nodes = JsonNodeFactory.instance;
     expect(parser.currentToken() != null, "a value");
-    cost += NODE_COST + parser.getTextLength();
-    if (cost > LARGEST_PART) {
+    int length =
+        lenient ? Math.min(LONGEST_EXCERPT, parser.getTextLength()) : parser.getTextLength();
+    cost += NODE_COST + length;
+    if (cost > (lenient ? 2 : 1) * LARGEST_PART) {
       throw new StreamConstraintsException("one task, agent or framework takes more than 8 MiB");
     }
     return switch (parser.currentToken()) {
@@ -137,11 +151,20 @@ public final class Json {
       }
       case START_ARRAY -> {
         ArrayNode array = nodes.arrayNode();
-        elements(_ -> array.add(build(without)));
+        elements(
+            _ -> {
+              if (!lenient || cost < LARGEST_PART || array.size() < FIRST_FEW) {
+                array.add(build(without));
+              }
+            });
         yield array;
       }
-      case VALUE_STRING -> nodes.textNode(parser.getText());
-      case VALUE_NUMBER_INT -> nodes.numberNode(parser.getLongValue());
+      case VALUE_STRING ->
+          nodes.textNode(new String(parser.getTextCharacters(), parser.getTextOffset(), length));
+      case VALUE_NUMBER_INT ->
+          parser.getNumberType() == JsonParser.NumberType.BIG_INTEGER
+              ? nodes.numberNode(parser.getDoubleValue())
+              : nodes.numberNode(parser.getLongValue());
       case VALUE_NUMBER_FLOAT -> nodes.numberNode(parser.getDoubleValue());
       case VALUE_TRUE, VALUE_FALSE -> nodes.booleanNode(parser.getBooleanValue());
       default -> nodes.nullNode();

@@ -1,24 +1,44 @@
 package mtool.cli.term;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.function.Function;
+import mtool.cli.text.Text;
 
 /** What {@code --json} prints. */
 public final class JsonOut {
   private JsonOut() {}
 
   public static void print(Terminal terminal, JsonNode value) {
-    terminal.println(value.toPrettyString());
+    terminal.println(escaped(value.toPrettyString()));
   }
 
   /** An array with one element to a line, made as it is printed. */
   public static <T> void printAll(Terminal terminal, List<T> rows, Function<T, JsonNode> json) {
     String before = "[\n";
     for (T row : rows) {
-      terminal.print(Channel.OUT, before + json.apply(row));
+      terminal.print(Channel.OUT, before + line(json.apply(row)));
       before = ",\n";
     }
     terminal.println(rows.isEmpty() ? "[]" : "\n]");
+  }
+
+  public static String line(JsonNode value) {
+    return escaped(value.toString());
+  }
+
+  /** JSON lets these stand as they are, but a terminal would obey them. */
+  private static String escaped(String json) {
+    StringBuilder safe = new StringBuilder(json.length());
+    for (int i = 0; i < json.length(); i++) {
+      char c = json.charAt(i);
+      if (c >= 0x7f && Text.isUnsafe(c)) {
+        safe.append("\\u").append(HexFormat.of().toHexDigits(c));
+      } else {
+        safe.append(c);
+      }
+    }
+    return safe.toString();
   }
 }

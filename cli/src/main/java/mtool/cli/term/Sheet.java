@@ -50,6 +50,11 @@ public final class Sheet {
         .print("", List.of(Text.safe(text.substring(at + 2))));
   }
 
+  /** A line to be pasted, which is neither wrapped nor cut. */
+  public Sheet unbroken(String text) {
+    return print("", List.of(Text.safe(text)));
+  }
+
   /** Lines of a log, which are cut and not wrapped. */
   public Sheet excerpt(String heading, List<String> lines) {
     return print(

@@ -20,13 +20,19 @@ public final class Text {
         safe.append(c == '\n' ? "\\n" : c == '\r' ? "\\r" : "\\t");
       } else if (Character.isISOControl(c)) {
         safe.append("\\x").append(HexFormat.of().toHexDigits((byte) c));
-      } else if ((c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069)) {
+      } else if (isUnsafe(c)) {
         safe.append("\\u").append(HexFormat.of().toHexDigits(c));
       } else {
         safe.append(c);
       }
     }
     return safe.toString();
+  }
+
+  public static boolean isUnsafe(char c) {
+    return Character.isISOControl(c)
+        || (c >= 0x2028 && c <= 0x202e)
+        || (c >= 0x2066 && c <= 0x2069);
   }
 
   /** The columns that the text takes in a terminal. */

@@ -5,6 +5,7 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -24,9 +25,16 @@ public final class Background<T> {
   private static final Semaphore PLATFORM_THREADS = new Semaphore(48);
 
   private final FutureTask<T> task;
+  private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
 
   private Background(Callable<T> work) {
-    task = new FutureTask<>(work);
+    task =
+        new FutureTask<>(work) {
+          @Override
+          protected void done() {
+            ended.complete(true);
+          }
+        };
     if (PLATFORM_THREADS.tryAcquire()) {
       Thread.ofPlatform()
           .daemon()
@@ -69,6 +77,12 @@ public final class Background<T> {
         .limit(Math.min(atOnce, items.size()))
         .toList()
         .forEach(Background::get);
+  }
+
+  /** Runs something once the work has ended, however it ends. */
+  public Background<T> whenDone(Runnable action) {
+    var _ = ended.thenRun(action);
+    return this;
   }
 
   public boolean isDone() {

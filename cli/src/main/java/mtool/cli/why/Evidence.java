@@ -39,6 +39,7 @@ public record Evidence(
     List<String> unavailable) {
   static final String STATUSES = "the master's statuses";
   static final String SANDBOX = "the sandbox";
+  static final String RECORD = "its record";
   static final String AGENTS_LOG = "the agent's log";
   static final String MASTERS_LOG = "the master's log";
 
@@ -180,13 +181,17 @@ public record Evidence(
   /** The command that searches the agent's log, or else the nearest thing that would work. */
   String agentLog() {
     return task.agentId()
-        .filter(_ -> logs.containsKey(Log.AGENT))
+        .filter(_ -> isServed(Log.AGENT))
         .map(agent -> "mtool agent-log " + Text.shellWord(agent) + " --grep " + literal(task.id()))
         .orElseGet(() -> mastersLog(task.id()));
   }
 
   String mastersLog(String about) {
-    return logs.containsKey(Log.MASTER) ? "mtool master-log --grep " + literal(about) : inspect();
+    return isServed(Log.MASTER) ? "mtool master-log --grep " + literal(about) : inspect();
+  }
+
+  private boolean isServed(Log log) {
+    return logs.containsKey(log) && !looked.contains(RECORD);
   }
 
   private String inspect() {
@@ -197,7 +202,13 @@ public record Evidence(
     return Text.shellWord(text.replaceAll("[\\\\^$|?*+()\\[\\]{}]", "\\\\$0"));
   }
 
-  private boolean isUnavailable(String source) {
+  /** Whether its sandbox may well be there, but its agent did not answer or did not let us in. */
+  public boolean agentWasOutOfReach() {
+    return Stream.of("unreachable", "no answer in time", "not permitted", "not served")
+        .anyMatch(why -> unavailable.contains(SANDBOX + " (" + why + ")"));
+  }
+
+  boolean isUnavailable(String source) {
     return unavailable.stream().anyMatch(each -> each.startsWith(source));
   }
 

@@ -9,8 +9,6 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import mtool.cli.cluster.Cluster;
-import mtool.cli.failure.Listener;
-import mtool.cli.files.AgentSandboxes;
 import mtool.cli.files.RunFile;
 import mtool.cli.files.Sandboxes;
 import mtool.cli.logs.LogFiles;
@@ -33,26 +31,27 @@ public final class EvidenceGatherer implements EvidenceSource {
   public enum WholeStatuses {
     KNOWN,
     FROM_AGENTS,
-    FROM_AGENTS_OR_MASTER
+    FROM_AGENTS_OR_MASTER;
+
+    /** For many tasks from one list, when the master is not to be asked for another. */
+    public static WholeStatuses afterList(boolean listHadThem) {
+      return listHadThem ? KNOWN : FROM_AGENTS;
+    }
   }
 
   private final Cluster cluster;
-  private final Listener listener;
+  private final Sandboxes sandboxes;
   private final WholeStatuses wholeStatuses;
 
-  public EvidenceGatherer(Cluster cluster, Listener listener, WholeStatuses wholeStatuses) {
+  public EvidenceGatherer(Cluster cluster, Sandboxes sandboxes, WholeStatuses wholeStatuses) {
     this.cluster = cluster;
-    this.listener = listener.quiet();
+    this.sandboxes = sandboxes;
     this.wholeStatuses = wholeStatuses;
   }
 
   @Override
   public void gather(Collection<Task> tasks, Consumer<Evidence> sink) {
-    gather(tasks, new AgentSandboxes(cluster, listener, false), sink);
-  }
 
-  /** For a caller that reads the same sandboxes, and so can share the agents' states. */
-  public void gather(Collection<Task> tasks, Sandboxes sandboxes, Consumer<Evidence> sink) {
     MasterSources master = new MasterSources(cluster, tasks);
     List<List<Task>> byAgent =
         tasks.stream().collect(Collectors.groupingBy(Task::agentId)).values().stream()
@@ -81,7 +80,7 @@ public final class EvidenceGatherer implements EvidenceSource {
   }
 
   /** Looks for a task that the master refused, and so never listed. */
-  public Optional<Evidence> refusal(String typed) {
+  public static Optional<Evidence> refusal(Cluster cluster, String typed) {
     return Background.start(
             () -> LogSearch.refusal(LogFiles.ofDaemonLog(RunFile.logOf(cluster.master)), typed))
         .resultBy(cluster.clock.after(PATIENCE))

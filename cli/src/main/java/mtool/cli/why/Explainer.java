@@ -2,7 +2,6 @@ package mtool.cli.why;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -10,6 +9,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import mtool.cli.find.Matches;
+import mtool.cli.find.Reach;
+import mtool.cli.find.Sources;
+import mtool.cli.find.TaskFilter;
 import mtool.cli.find.TaskFinder;
 import mtool.cli.model.State;
 import mtool.cli.model.Task;
@@ -24,13 +26,33 @@ public final class Explainer {
   private final EvidenceSource source;
   private final Clock clock;
 
-  public Explainer(TaskFinder finder, EvidenceSource source, Clock clock) {
+  private Explainer(TaskFinder finder, EvidenceSource source, Clock clock) {
     this.finder = finder;
     this.source = source;
     this.clock = clock;
   }
 
-  public Explanation explain(Matches matches, boolean previous) {
+  /** A task that the master refused is in no list, so its log is the last place to look. */
+  public static Explanation explain(
+      Sources sources, TaskFilter filter, String typed, boolean previous) {
+    TaskFinder finder = new TaskFinder(sources, filter);
+    Matches matches = finder.findAll(List.of(typed), Reach.RECENT).getFirst();
+    return sources
+        .cluster()
+        .filter(_ -> matches.isEmpty())
+        .flatMap(cluster -> EvidenceGatherer.refusal(cluster, typed))
+        .map(Explanation::of)
+        .orElseGet(
+            () ->
+                new Explainer(
+                        finder,
+                        EvidenceSource.of(
+                            sources, EvidenceGatherer.WholeStatuses.FROM_AGENTS_OR_MASTER),
+                        sources.clock())
+                    .explain(finder.checked(matches), previous));
+  }
+
+  private Explanation explain(Matches matches, boolean previous) {
     Task task = previous ? matches.previous() : choose(matches);
     List<Task> namesakes =
         !task.isFailure()
@@ -41,14 +63,9 @@ public final class Explainer {
                     .orElse(List.of())
                 : matches.all();
     List<Task> failures = CrashLoop.recent(task, namesakes);
-    Map<Optional<String>, Background<Optional<String>>> hostnames = new HashMap<>();
-    Stream.concat(Stream.of(task), failures.stream())
-        .forEach(
-            each ->
-                hostnames.computeIfAbsent(
-                    each.agentId(), _ -> Background.start(() -> source.hostname(each))));
-    Function<Task, Optional<String>> agentName =
-        each -> requireNonNull(hostnames.get(each.agentId())).get().or(each::agentId);
+    Background<Function<Task, Optional<String>>> hostnames =
+        Background.start(
+            () -> source.hostnames(Stream.concat(Stream.of(task), failures.stream()).toList()));
 
     Map<String, Evidence> found = new ConcurrentHashMap<>();
     source.gather(
@@ -57,6 +74,7 @@ public final class Explainer {
             .toList(),
         evidence -> found.put(evidence.task().runKey(), evidence));
     Evidence evidence = requireNonNull(found.get(task.runKey()));
+    Function<Task, Optional<String>> agentName = hostnames.get();
     Optional<CrashLoop> loop =
         failures.size() < 2
             ? Optional.empty()
@@ -66,7 +84,12 @@ public final class Explainer {
                     found.values().stream().map(Judge::judge).toList(),
                     each -> agentName.apply(each).orElse("no agent")));
     return new Explanation(
-        evidence, Judge.judge(evidence), agentName.apply(task), loop, now(task, matches));
+        evidence,
+        Judge.judge(evidence),
+        agentName.apply(task),
+        loop,
+        LastGoodRun.before(task, namesakes),
+        now(task, matches));
   }
 
   private static Task choose(Matches matches) {

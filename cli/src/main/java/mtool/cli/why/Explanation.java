@@ -13,10 +13,16 @@ public record Explanation(
     Verdict verdict,
     Optional<String> agent,
     Optional<CrashLoop> loop,
+    Optional<LastGoodRun> lastGood,
     Optional<String> now) {
   /** For a task of which nothing else is known. */
   public static Explanation of(Evidence evidence) {
     return new Explanation(
-        evidence, Judge.judge(evidence), Optional.empty(), Optional.empty(), Optional.empty());
+        evidence,
+        Judge.judge(evidence),
+        Optional.empty(),
+        Optional.empty(),
+        Optional.empty(),
+        Optional.empty());
   }
 }

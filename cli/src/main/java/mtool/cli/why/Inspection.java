@@ -3,11 +3,14 @@ package mtool.cli.why;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import mtool.cli.archive.RunRecord;
 import mtool.cli.cluster.Cluster;
 import mtool.cli.cluster.OperatorApi;
 import mtool.cli.failure.Failure;
 import mtool.cli.failure.Listener;
 import mtool.cli.files.AgentSandboxes;
+import mtool.cli.files.SandboxesOrRecords;
+import mtool.cli.find.Sources;
 import mtool.cli.model.Task;
 import mtool.cli.time.Background;
 import mtool.cli.time.Deadline;
@@ -18,7 +21,32 @@ import mtool.cli.time.Deadline;
  * @param task with its statuses' messages and reasons, where the v1 API is permitted
  */
 public record Inspection(Task task, Optional<String> hostname, Optional<String> sandbox) {
-  public static Inspection of(Cluster cluster, Task task, Listener listener) {
+  public static Inspection of(Sources sources, Task task) {
+    Optional<RunRecord> record = sources.onlyRecorded(task);
+    if (record.isPresent()) {
+      return of(record.get(), sources);
+    }
+    Inspection live = of(sources.cluster().orElseThrow(), task, sources.listener());
+    return sources
+        .archive()
+        .filter(_ -> live.sandbox().isEmpty())
+        .flatMap(archive -> archive.find(task))
+        .filter(found -> found.task().state() == task.state())
+        .map(found -> of(found, sources))
+        .orElse(live);
+  }
+
+  private static Inspection of(RunRecord record, Sources sources) {
+    sources
+        .archive()
+        .ifPresent(
+            archive ->
+                SandboxesOrRecords.caveats(record, archive.open(record).listing())
+                    .forEach(sources.listener()::remark));
+    return new Inspection(record.task(), record.hostname(), record.sandbox());
+  }
+
+  private static Inspection of(Cluster cluster, Task task, Listener listener) {
     Deadline end = cluster.clock.after(EvidenceGatherer.PATIENCE);
     Background<String> hostname = Background.start(() -> cluster.agentOf(task).entry.hostname());
     Background<Optional<String>> folder =

@@ -183,4 +183,8 @@ final class LogSearch {
   private static String text(byte[] line) {
     return new String(line, 0, Math.min(line.length, LONGEST_LINE), UTF_8);
   }
+
+  static String cut(String line) {
+    return line.substring(0, Math.min(line.length(), LONGEST_LINE));
+  }
 }

@@ -3,6 +3,7 @@ package mtool.cli.why;
 import java.util.function.Function;
 import mtool.cli.cluster.Cluster;
 import mtool.cli.failure.Listener;
+import mtool.cli.find.Sources;
 import mtool.cli.model.State;
 import mtool.cli.model.Task;
 
@@ -11,11 +12,11 @@ public final class RunCause implements Function<Task, String> {
   /** Instances tend to fail alike, so only the first few are looked into. */
   private static final int MOST_LOOKS = 3;
 
-  private final EvidenceSource source;
+  private final Sources sources;
   private int looks;
 
   public RunCause(Cluster cluster, Listener listener) {
-    this.source = new EvidenceGatherer(cluster, listener, EvidenceGatherer.WholeStatuses.KNOWN);
+    this.sources = Sources.of(cluster, listener);
   }
 
   @Override
@@ -27,7 +28,7 @@ public final class RunCause implements Function<Task, String> {
     Verdict verdict =
         Judge.judge(
             task.is(State.FAILED) && looks++ < MOST_LOOKS
-                ? source.gather(task)
+                ? EvidenceSource.of(sources, EvidenceGatherer.WholeStatuses.KNOWN).gather(task)
                 : Evidence.of(task));
     return task.last()
         .message()

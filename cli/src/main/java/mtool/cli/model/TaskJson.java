@@ -1,6 +1,7 @@
-package mtool.cli.cluster;
+package mtool.cli.model;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -8,20 +9,26 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.Set;
 import java.util.StringJoiner;
-import mtool.cli.model.ContainerId;
-import mtool.cli.model.MesosTime;
-import mtool.cli.model.Resources;
-import mtool.cli.model.Spec;
-import mtool.cli.model.Status;
-import mtool.cli.model.Task;
 import mtool.cli.text.JsonValues;
 
 /** Reads tasks in the form of the read-only endpoints, or in that of the v1 API. */
-final class TaskJson {
+public final class TaskJson {
+  /** The fields of a task that a reader need not build. */
+  public static final Set<String> UNUSED =
+      Set.of(
+          "data",
+          "discovery",
+          "health_check",
+          "network_infos",
+          "kill_policy",
+          "volumes",
+          "parameters");
+
   private TaskJson() {}
 
-  static Task task(JsonNode json) {
+  public static Task task(JsonNode json) {
     List<Status> statuses = new ArrayList<>();
     Optional<ContainerId> container = Optional.empty();
     for (JsonNode status : json.path("statuses")) {
@@ -42,11 +49,11 @@ final class TaskJson {
         spec(json));
   }
 
-  static Status status(JsonNode json) {
+  public static Status status(JsonNode json) {
     return status(json, container(json));
   }
 
-  static Resources resources(JsonNode json) {
+  public static Resources resources(JsonNode json) {
     if (!json.isArray()) {
       return new Resources(
           json.path("cpus").asDouble(),
@@ -70,6 +77,55 @@ final class TaskJson {
       }
     }
     return resources(sums.put("ports", ports.toString()));
+  }
+
+  /** Writes all that {@link #task} reads, in the form of the read-only endpoints. */
+  public static ObjectNode write(Task task) {
+    Spec spec = task.spec();
+    ObjectNode json =
+        JsonValues.object()
+            .put("id", task.id())
+            .put("name", task.name())
+            .put("framework_id", task.frameworkId())
+            .put("executor_id", task.customExecutor().orElse(null))
+            .put("slave_id", task.agentId().orElse(null))
+            .put("state", task.stateName())
+            .put("role", spec.role().orElse(null))
+            .put("user", spec.user().orElse(null));
+    json.set("resources", spec.resources().toJson());
+    spec.memoryLimit().ifPresent(limit -> json.putObject("limits").put("mem", limit));
+    json.putObject("container")
+        .put("type", spec.underDocker() ? "DOCKER" : "MESOS")
+        .putObject("docker")
+        .put("image", spec.image().orElse(null));
+    writeLabels(json, task.labels());
+    ArrayNode statuses = json.putArray("statuses");
+    for (Status status : task.statuses()) {
+      ObjectNode each =
+          statuses
+              .addObject()
+              .put("state", status.stateName())
+              .put("timestamp", MesosTime.seconds(status.time()))
+              .put("reason", status.reason().orElse(null))
+              .put("message", status.message().orElse(null));
+      status.healthy().ifPresent(healthy -> each.put("healthy", healthy));
+      status
+          .container()
+          .ifPresent(
+              id -> writeChain(each.putObject("container_status").putObject("container_id"), id));
+      writeLabels(each, status.labels());
+    }
+    return json;
+  }
+
+  private static void writeChain(ObjectNode json, ContainerId id) {
+    json.put("value", id.value());
+    id.parent().ifPresent(parent -> writeChain(json.putObject("parent"), parent));
+  }
+
+  private static void writeLabels(ObjectNode json, Map<String, String> labels) {
+    ArrayNode array = json.putArray("labels");
+    labels.forEach((key, value) -> array.addObject().put("key", key).put("value", value));
   }
 
   private static Status status(JsonNode json, Optional<ContainerId> container) {

@@ -1,0 +1,151 @@
+package mtool.cli.archive;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.BufferedOutputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.zip.Deflater;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import mtool.cli.failure.Failure;
+import mtool.cli.model.Entry;
+import mtool.cli.model.MesosTime;
+import mtool.cli.text.JsonValues;
+
+/**
+ * Writes one record. Nothing of it is seen until it is published, and closing it drops what is not.
+ */
+public final class RecordWriter implements AutoCloseable {
+  private final Archive archive;
+  private final RunRecord record;
+  private final Path draft;
+  private final FileOutputStream file;
+  private final ZipOutputStream zip;
+  private final Map<String, Entry> listing = new TreeMap<>();
+  private final ObjectNode leftOut = JsonValues.object();
+  private final Set<String> written = new HashSet<>();
+
+  RecordWriter(Archive archive, RunRecord record, Path draft) {
+    this.archive = archive;
+    this.record = record;
+    this.draft = draft;
+    try {
+      file = new FileOutputStream(draft.toFile());
+    } catch (IOException e) {
+      throw unwritable(e);
+    }
+    zip = new ZipOutputStream(new BufferedOutputStream(file, 1 << 16));
+    zip.setLevel(Deflater.BEST_SPEED);
+  }
+
+  /** Call it first: a listing reads only the start of each record. */
+  public void describe(JsonNode verdict, JsonNode evidence) {
+    add(RunRecord.NAME, record.toJson().set("verdict", verdict));
+    add(RecordReader.EVIDENCE, evidence);
+  }
+
+  /** Lists a file or a folder, which is named by its path from the task's folder. */
+  public void list(Entry entry) {
+    listing.put(entry.name(), entry);
+  }
+
+  /** Keeps a listed file out of the listing, as a rotated part that was not kept must be. */
+  public void unlist(String path) {
+    listing.remove(path);
+  }
+
+  public boolean holds(String path) {
+    return written.contains(path);
+  }
+
+  /** Lists a file, whose bytes are the next to be written. */
+  public void begin(Entry entry) {
+    list(entry);
+    written.add(entry.name());
+    start(RecordReader.FILES + entry.name(), entry.modified());
+  }
+
+  public void write(byte[] bytes, int from, int to) {
+    try {
+      zip.write(bytes, from, to - from);
+    } catch (IOException e) {
+      throw unwritable(e);
+    }
+  }
+
+  public void leftOut(String path, long bytes) {
+    leftOut.put(path, bytes);
+  }
+
+  /** Where the record is, how large it is, and whether it was we who put it there. */
+  public record Published(String location, long bytes, boolean isNew) {}
+
+  public Published publish() {
+    ObjectNode files = JsonValues.object().set("left_out", leftOut);
+    ArrayNode entries = files.putArray("entries");
+    listing
+        .values()
+        .forEach(
+            entry ->
+                entries
+                    .addObject()
+                    .put("path", entry.name())
+                    .put("mode", entry.mode())
+                    .put("size", entry.size())
+                    .put("missing", entry.missing())
+                    .put("mtime", MesosTime.seconds(Optional.of(entry.modified())))
+                    .put("owner", entry.owner())
+                    .put("group", entry.group()));
+    add(RecordReader.LISTING, files);
+    try {
+      zip.finish();
+      zip.flush();
+      file.getFD().sync();
+      zip.close();
+      return archive.publish(record, draft, Files.size(draft));
+    } catch (IOException e) {
+      throw unwritable(e);
+    }
+  }
+
+  @Override
+  public void close() {
+    try (file) {
+      zip.close();
+    } catch (IOException _) {
+      // The failure that led here has been thrown already.
+    }
+    var _ = draft.toFile().delete();
+  }
+
+  private void add(String name, JsonNode json) {
+    byte[] bytes = (json.toPrettyString() + "\n").getBytes(UTF_8);
+    start(name, record.saved());
+    write(bytes, 0, bytes.length);
+  }
+
+  private void start(String name, Instant modified) {
+    try {
+      zip.putNextEntry(new ZipEntry(name).setLastModifiedTime(FileTime.from(modified)));
+    } catch (IOException e) {
+      throw unwritable(e);
+    }
+  }
+
+  private Failure unwritable(IOException e) {
+    return new Failure.Other("cannot write " + draft + ": " + Failure.reason(e)).because(e);
+  }
+}

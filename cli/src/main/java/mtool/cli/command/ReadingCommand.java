@@ -1,0 +1,26 @@
+package mtool.cli.command;
+
+import mtool.cli.find.Sources;
+
+/** A command that reads runs from a cluster, from an archive, or from both. */
+abstract class ReadingCommand extends Subcommand {
+  @Override
+  final int run(Context context) {
+    check(context);
+    try (Sources sources = context.sources(namesNoTask())) {
+      run(sources, context);
+    }
+    return Exit.OK.code;
+  }
+
+  /** What fails in part goes to the listener, whose first problem gives the exit code. */
+  abstract void run(Sources sources, Context context);
+
+  /** Refuses wrong usage before anything is asked of the cluster. */
+  void check(Context context) {}
+
+  /** Whether it needs a TASK and was given none, which only a single record makes up for. */
+  boolean namesNoTask() {
+    return false;
+  }
+}

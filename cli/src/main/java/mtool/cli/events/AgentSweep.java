@@ -1,0 +1,79 @@
+package mtool.cli.events;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import mtool.cli.cluster.AgentEntry;
+import mtool.cli.cluster.Cluster;
+import mtool.cli.failure.Failure;
+import mtool.cli.model.Task;
+import mtool.cli.time.Background;
+import mtool.cli.time.Deadline;
+import mtool.cli.time.Retry;
+
+/**
+ * A new leader never hears of the tasks that ended while there was none, so each agent is asked
+ * once.
+ */
+final class AgentSweep {
+  /** The master gives its agents ten minutes to come back. */
+  private static final Duration LONGEST = Duration.ofMinutes(10);
+
+  private static final int AT_ONCE = 8;
+
+  private final Cluster cluster;
+  private final Set<String> swept = ConcurrentHashMap.newKeySet();
+  private final Deadline end;
+  private final Queue<Task> found = new ConcurrentLinkedQueue<>();
+  private final Background<Boolean> work;
+
+  AgentSweep(Cluster cluster, Predicate<Task> wanted) {
+    this.cluster = cluster;
+    this.end = cluster.clock.after(LONGEST);
+    this.work =
+        Background.run(
+            () -> {
+              for (Retry retry = new Retry(); !end.hasPassed() && !sweep(wanted); ) {
+                cluster.clock.pause(retry.failed());
+              }
+            });
+  }
+
+  boolean isDone() {
+    return work.isDone() && found.isEmpty();
+  }
+
+  /** The ended tasks that agents have named since the last call. */
+  List<Task> take() {
+    return Stream.generate(found::poll).takeWhile(Objects::nonNull).toList();
+  }
+
+  private boolean sweep(Predicate<Task> wanted) {
+    try {
+      List<AgentEntry> agents = cluster.master.agents();
+      Background.forEach(
+          agents.stream()
+              .filter(agent -> agent.ip().isPresent() && !swept.contains(agent.id()))
+              .toList(),
+          AT_ONCE,
+          agent -> {
+            try {
+              found.addAll(
+                  cluster.agent(agent).tasks(task -> task.hasEndingStatus() && wanted.test(task)));
+              swept.add(agent.id());
+            } catch (Failure.Unreachable _) {
+              // It is asked again in the next round.
+            }
+          });
+      return !agents.isEmpty() && agents.stream().map(AgentEntry::id).allMatch(swept::contains);
+    } catch (Failure failure) {
+      return !Retry.mayPass(failure);
+    }
+  }
+}

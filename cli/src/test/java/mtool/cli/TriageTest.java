@@ -1,0 +1,139 @@
+package mtool.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+
+class TriageTest extends WithFakeMesos {
+  private void fail(String id, String stderr) throws IOException {
+    append(mesos.add(id, "FAILED", "").resolveSibling("stderr"), stderr + "\n");
+    mesos.label(id, "mtool.cause", "exited", "mtool.exit_code", "1");
+    mesos.edit(
+        id,
+        task ->
+            task.withArray("statuses")
+                .forEach(
+                    status ->
+                        ((ObjectNode) status)
+                            .put("timestamp", status.path("timestamp").asDouble() - 1)));
+  }
+
+  @Test
+  void oneFaultAcrossServicesIsOneGroupAndTwoInOneServiceAreTwo() throws IOException {
+    for (int i = 0; i < 6; i++) {
+      fail(
+          List.of("web.", "api.", "worker.").get(i % 3) + i,
+          "2026-12-26 02:14:0"
+              + i
+              + " FATAL request "
+              + UUID.randomUUID()
+              + ": cannot reach db"
+              + i
+              + ".internal:543"
+              + i
+              + " from /srv/r"
+              + i);
+    }
+    fail(
+        "web.a",
+        "Traceback (most recent call last):\n  File \"app.py\", line 3, in <module>\nKeyError: 'DB_URL'");
+    fail(
+        "web.b",
+        "Traceback (most recent call last):\n  File \"app.py\", line 3, in <module>\nKeyError: 'DB_URL'");
+    fail(
+        "web.c",
+        "Traceback (most recent call last):\n  File \"app.py\", line 3, in <module>\nKeyError: 'API_KEY'");
+    mesos.add("fine", "FINISHED", "");
+    JsonNode triage = mesos.mtool("triage", "--json").json();
+    assertThat(mesos.count("/tasks?limit")).isEqualTo(1);
+    assertThat(mesos.count("/state")).isEqualTo(1);
+    assertThat(triage.path("groups").findValuesAsText("count")).containsExactly("6", "2", "1");
+    assertThat(triage.at("/groups/0/by_name").toString())
+        .isEqualTo("{\"api\":2,\"web\":2,\"worker\":2}");
+    for (JsonNode group : triage.path("groups")) {
+      JsonNode why = mesos.mtool("why", group.path("example").asText(), "--json").json();
+      assertThat(List.of("cause", "summary", "error"))
+          .allMatch(field -> why.path(field).equals(group.path(field)));
+    }
+    assertThat(mesos.mtool("triage").exits(0).out())
+        .startsWith("9 failures in 1h, of 10 tasks that ran   ▁▁▁▁▁▁▁▁▁▁▁█")
+        .contains(
+            "2  exit 1: KeyError: 'DB_URL' (app.py:3)",
+            "still going; on 1 agent",
+            "mtool why web.b");
+    assertThat(mesos.mtool("triage", "api", "--json").json().path("failures").asInt()).isEqualTo(2);
+    assertThat(mesos.mtool("triage", "*", "--until", "10m").exits(0).out())
+        .hasLineCount(1)
+        .startsWith("No failures in 1h");
+  }
+
+  @Test
+  void namesAnAgentOnlyIfItsShareIsOutOfLineAndCountsWhatItCouldNotExamine() throws IOException {
+    for (int i = 0; i < 10; i++) {
+      fail("web." + i, "");
+      mesos.edit("web." + i, task -> task.put("slave_id", "S1"));
+    }
+    assertThat(mesos.mtool("triage").exits(0).out())
+        .contains("10 failures not examined")
+        .doesNotContain("which ran");
+    for (int i = 0; i < 40; i++) {
+      mesos.add("fine." + i, "RUNNING", "");
+    }
+    assertThat(mesos.mtool("triage").exits(0).out())
+        .contains("10 on 127.0.0.1, which ran 20% of all tasks");
+  }
+
+  @Test
+  void saysWhatIsUnwellAndWhenTheMastersMemoryIsTooShort() throws IOException {
+    Files.setLastModifiedTime(
+        mesos.add("etl.3", "STAGING", ""), FileTime.from(Instant.now().minusSeconds(545)));
+    mesos.add("fresh", "STAGING", "");
+    mesos.add("cut", "UNREACHABLE", "");
+    mesos.edit("cut", task -> task.put("slave_id", "S3"));
+    mesos.add("sick", "RUNNING", "");
+    mesos.edit("sick", task -> ((ObjectNode) task.at("/statuses/1")).put("healthy", false));
+    assertThat(mesos.mtool("triage").exits(0).out())
+        .contains(
+            "S3 is unreachable, with 1 task.",
+            "etl.3 has been STAGING for 9m.",
+            "sick is unhealthy.")
+        .doesNotContain("fresh", "remembers");
+    String ended =
+        "{\"framework_id\":\"F\",\"state\":\"TASK_FINISHED\",\"statuses\":[{\"state\":\"TASK_FINISHED\",\"timestamp\":"
+            + (Instant.now().getEpochSecond() - 60)
+            + "}]}";
+    mesos.masterHook =
+        exchange ->
+            exchange.getRequestURI().getPath().equals("/tasks")
+                && FakeMesos.reply(
+                    exchange, 200, "{\"tasks\":" + Collections.nCopies(1000, ended) + "}");
+    assertThat(mesos.mtool("triage").exits(0).out()).contains("remembers only 1,000");
+  }
+
+  @Test
+  void whySaysWhatChangedSinceTheLastGoodRun() throws IOException {
+    mesos.add("etl.1", "FINISHED", "");
+    mesos.add("etl.2", "FAILED", "");
+    mesos.edit("etl.1", task -> task.putObject("resources").put("mem", 512));
+    mesos.edit(
+        "etl.2",
+        task -> {
+          task.putObject("resources").put("mem", 256);
+          task.putObject("container").putObject("docker").put("image", "etl:2");
+        });
+    assertThat(mesos.mtool("why", "etl.2").exits(0).out())
+        .contains(
+            "last good run, etl.1", "mem was 512 MB, now 256 MB", "image was not set, now etl:2");
+    assertThat(mesos.count("/tasks?framework_id=F&limit=500")).isEqualTo(1);
+    assertThat(mesos.count("/tasks?limit")).isZero();
+  }
+}
