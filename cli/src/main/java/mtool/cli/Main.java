@@ -13,10 +13,9 @@ import java.util.Map;
 import java.util.Set;
 import mtool.cli.command.Cli;
 import mtool.cli.command.Context;
-import mtool.cli.net.Http;
+import mtool.cli.command.HeadStart;
 import mtool.cli.term.Channel;
 import mtool.cli.term.Terminal;
-import mtool.cli.time.Background;
 import mtool.cli.time.Clock;
 
 /** The entry point of {@code mtool}. */
@@ -34,8 +33,8 @@ public final class Main {
     System.setProperty("picocli.disable.closures", "true");
     // These are found by reflection, at a cost, and no option has their types.
     System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
-    Background.start(Http::warmUp);
     Map<String, String> env = usersEnvironment();
+    HeadStart.begin(List.of(arguments), env);
     Terminal terminal =
         new Terminal(
             new FileOutputStream(FileDescriptor.out),

@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
-import mtool.cli.net.Http;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -41,7 +40,7 @@ class FollowTest extends WithFakeMesos {
   void losesAndRepeatsNothingAcrossRotationsAndDroppedConnections(int seed) throws IOException {
     Path stdout = mesos.add("t.1", "RUNNING", "");
     Invocation follow = mesos.mtool("logs", "-f", "--stdout", "t.1");
-    Invocation.await("its first polls", () -> mesos.count("/files/") >= 4);
+    Invocation.await("its first polls", () -> mesos.count("/files/") >= 3);
     Random random = new Random(seed);
     AtomicInteger written = new AtomicInteger();
     AtomicInteger steps = new AtomicInteger();
@@ -148,7 +147,7 @@ class FollowTest extends WithFakeMesos {
       follow.awaits("web." + i + " | half a line\n");
     }
     assertThat(follow.out()).hasLineCount(200);
-    assertThat(mesos.agentConnections).hasSizeLessThanOrEqualTo(Http.CONNECTIONS);
+    assertThat(mesos.agentConnections).hasSizeLessThanOrEqualTo(4);
     mesos.masterHook = exchange -> FakeMesos.reply(exchange, 401, "");
     mesos.agentHook = mesos.masterHook;
     follow.exits(5);

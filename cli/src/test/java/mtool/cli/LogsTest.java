@@ -188,11 +188,24 @@ class LogsTest extends WithFakeMesos {
   }
 
   @Test
-  void aLinePastTheLimitIsSplitOnlyWhereLinesAreLaidOut() throws IOException {
-    String line = "x".repeat(3_000_000) + "\n";
-    mesos.add("t", "RUNNING", line);
-    assertThat(mesos.mtool("logs", "t", "--grep", "x").exits(0).out()).isEqualTo(line);
-    assertThat(mesos.mtool("logs", "t", "--json").exits(0).out()).hasLineCount(3);
+  void aLongLineIsOneLineAndOnlyOnePastTheLimitIsSplit() throws IOException {
+    String line = "x".repeat((1 << 20) - 3) + "needle" + "é".repeat(1_000_000) + "\n";
+    append(mesos.add("t", "RUNNING", ""), "needle first\n" + line);
+    assertThat(
+            mesos
+                .mtool("logs", "t", "--grep", "needle")
+                .exits(0)
+                .out()
+                .equals("needle first\n" + line))
+        .isTrue();
+    assertThat(mesos.mtool("logs", "t", "-n", "1", "--json").exits(0).jsonLines())
+        .singleElement()
+        .matches(json -> json.path("line").asText().equals(line.strip()));
+    append(mesos.add("huge", "FINISHED", "x"), "é".repeat(9_000_000));
+    assertThat(mesos.mtool("logs", "huge", "--json").exits(0).jsonLines())
+        .hasSize(2)
+        .noneMatch(json -> json.path("line").asText().contains("\ufffd"));
+    mesos.mtool("logs", "huge", "--grep", "y").fails(1, "longer than 16 MiB");
   }
 
   @Test

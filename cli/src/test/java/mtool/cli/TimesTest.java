@@ -171,7 +171,7 @@ class TimesTest extends WithFakeMesos {
     mesos.move("t", "FINISHED");
     assertThat(follow.exits(0).out()).matches("old\n20\\S+ new\n");
     assertThat(follow.err()).contains("stamped as they arrive");
-    mesos.mtool("logs", "t", "--since", "yesterday").fails(2, "10m, 1h30m, 02:14");
+    mesos.mtool("logs", "t", "--since", "lately").fails(2, "10m, 1h30m, 02:14");
     mesos
         .mtool("logs", "t", "--since", "10m", "--until", "1h")
         .fails(2, "is before --since", "Try");
@@ -230,6 +230,15 @@ class TimesTest extends WithFakeMesos {
         .isEqualTo(at(2000));
     append(log, "not indexed yet\n");
     assertThat(mesos.mtool("why", "t", "--json").json().path("last_output").isNull()).isTrue();
+  }
+
+  @Test
+  void aWrongGenerationInTheLastRecordIsNoticed() throws IOException {
+    index(
+        add("t", "old\n"),
+        List.of(
+            new Sample(START + 1000, Kind.GREW, 0, 2), new Sample(START + 2000, Kind.GREW, 7, 4)));
+    assertThat(remark()).contains("is damaged");
   }
 
   private String remark() {

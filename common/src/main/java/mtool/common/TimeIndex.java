@@ -36,6 +36,16 @@ public final class TimeIndex {
 
   /** At a time, one generation of the file had a size. */
   public record Sample(long millis, Kind kind, int generation, long size) {
+    /**
+     * Whether it can come next. Only a rotation or a truncation starts a generation, and then the
+     * very next one.
+     */
+    public boolean follows(Sample before) {
+      return position() >= before.position()
+          && generation - before.generation
+              == (kind == Kind.ROTATED || kind == Kind.TRUNCATED ? 1 : 0);
+    }
+
     public long position() {
       return TimeIndex.position(generation, size);
     }
@@ -102,8 +112,7 @@ public final class TimeIndex {
               (int) (position >> SIZE_BITS),
               position & ((1L << SIZE_BITS) - 1));
       if (!samples.isEmpty()
-          && (sample.millis() < samples.getLast().millis()
-              || position < samples.getLast().position())) {
+          && (sample.millis() < samples.getLast().millis() || !sample.follows(samples.getLast()))) {
         throw new UnusableException("is damaged");
       }
       samples.add(sample);

@@ -6,7 +6,7 @@ import mtool.cli.command.Help;
 
 /** The man page, made from the texts of {@code --help}. */
 final class ManPage {
-  private static final String CONNECTING = "\nConnecting:\n";
+  private static final String CONNECTING = "\nConnecting:";
 
   private ManPage() {}
 
@@ -27,7 +27,7 @@ final class ManPage {
     }
     return page
         + ".SH CONNECTING\n"
-        + verbatim(Help.of("logs").split(CONNECTING, -1)[1])
+        + verbatim(Help.connecting())
         + ".SH SEE ALSO\nThe manual, in share/doc/mtool of the installation.\n";
   }
 

@@ -156,7 +156,7 @@ class InstallIT {
                   + " --debug --help");
       assertThat(documented).as(name).isEqualTo(options.apply(help[0]));
       assertThat(options.apply(Files.readString(Installed.CHECKOUT.resolve("docs/connecting.md"))))
-          .containsAll(options.apply(help.length > 1 ? help[1] : ""));
+          .containsAll(options.apply(mtool.cli.command.Help.connecting()));
     }
   }
 }

@@ -25,6 +25,9 @@ import mtool.cli.time.Deadline;
 
 /** A connection to a cluster: its master, and its agents as they are needed. */
 public final class Cluster implements AutoCloseable {
+  /** Past this many agents, one list of all costs the master less than a request about each. */
+  private static final int MOST_LOOKUPS = 4;
+
   public final Master master;
   public final Connection connection;
 
@@ -36,17 +39,18 @@ public final class Cluster implements AutoCloseable {
   private final Map<String, Agent> agents = new ConcurrentHashMap<>();
 
   private volatile Deadline listedUntil;
+  private boolean listed;
 
   public Cluster(Connection connection, Clock clock, Listener listener) {
     this.listedUntil = clock.after(Duration.ZERO);
     this.connection = connection;
     this.clock = clock;
     this.listener = listener;
-    masterHttp = new Http(connection.masterTransport());
+    masterHttp = Http.of(connection.masterTransport());
     agentHttp =
         connection.agentTransport().equals(connection.masterTransport())
             ? masterHttp
-            : new Http(connection.agentTransport());
+            : Http.of(connection.agentTransport());
     master =
         new Master(
             new Server(
@@ -63,6 +67,9 @@ public final class Cluster implements AutoCloseable {
   }
 
   public Agent agent(String id) {
+    if (!agents.containsKey(id) && lookups.size() >= MOST_LOOKUPS) {
+      listOnce();
+    }
     synchronized (lookups.computeIfAbsent(id, _ -> new Object())) {
       Agent known = agents.get(id);
       AgentEntry entry =
@@ -99,6 +106,18 @@ public final class Cluster implements AutoCloseable {
                     clock));
   }
 
+  /** From now on, at most this many connections are opened to each server. */
+  public void limitConnections(int most) {
+    agentHttp.limitConnections(most);
+  }
+
+  private synchronized void listOnce() {
+    if (!listed && listedUntil.hasPassed()) {
+      listAgents();
+    }
+    listed = true;
+  }
+
   /** An agent that has been looked up already. */
   public Optional<Agent> knownAgent(String id) {
     return Optional.ofNullable(agents.get(id));
@@ -106,10 +125,10 @@ public final class Cluster implements AutoCloseable {
 
   /** Lists all the agents, which for a while spares the master a request about each. */
   public List<AgentEntry> listAgents() {
-    List<AgentEntry> listed = master.agents();
-    listed.forEach(this::agent);
+    List<AgentEntry> all = master.agents();
+    all.forEach(this::agent);
     listedUntil = clock.after(Duration.ofSeconds(5));
-    return listed;
+    return all;
   }
 
   /** The agents that go by a hostname, an address or an id. There is at least one. */

@@ -31,7 +31,8 @@ public final class Commands {
           "kill",
           "local",
           "demo",
-          "completion");
+          "completion",
+          "version");
 
   private Commands() {}
 
@@ -89,6 +90,7 @@ public final class Commands {
       case "kill" -> new ResumeCommand.Kill();
       case "local" -> new LocalCommand();
       case "help" -> new HelpCommand();
+      case "version" -> new VersionCommand();
       case "demo" -> new DemoCommand();
       default -> throw new IllegalArgumentException(name);
     };

@@ -5,8 +5,8 @@ import java.util.stream.Collectors;
 import mtool.cli.cluster.AgentEntry;
 import mtool.cli.cluster.Cluster;
 import mtool.cli.failure.Failure;
-import mtool.cli.files.AgentSandboxes;
 import mtool.cli.files.RunFile;
+import mtool.cli.files.Sandboxes;
 import mtool.cli.logs.DaemonLog;
 import mtool.cli.logs.LogJob;
 import mtool.cli.logs.LogOptions;
@@ -22,17 +22,15 @@ abstract class DaemonLogCommand extends ClusterCommand {
 
   @Override
   void check(Context context) {
-    lines.filter(false);
+    lines.resolve(context, List.of(), null, false);
   }
 
   @Override
   void run(Cluster cluster, Context context) {
-    LogOptions options =
-        new LogOptions(
-            List.of(), null, lines.lines, lines.filter(false), lines.follow, false, null, null);
+    LogOptions options = lines.resolve(context, List.of(), null, false);
     DaemonLog.print(
         new LogJob(
-            new AgentSandboxes(cluster, context.listener(), false),
+            Sandboxes.NONE,
             options,
             new LinePrinter(context, options, lines.json, false),
             context.clock(),

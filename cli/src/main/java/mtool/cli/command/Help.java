@@ -33,33 +33,46 @@ public final class Help {
       text.append("  %-5d%s\n".formatted(exit.code, exit.meaning));
     }
     return text
-        + "\n'mtool COMMAND --help' lists a command's options. 'mtool demo' gives a tour.\n";
+        + "\n'mtool COMMAND --help' shows examples and options. If you were paged, start with 'mtool triage'.\n";
   }
 
   public static String summary(String name) {
     return Commands.parser(name).getCommandSpec().usageMessage().description()[0];
   }
 
-  /** A command's own options, and then those for connecting, which all commands share. */
+  /** The options that all commands that reach a cluster share. */
+  public static String connecting() {
+    CommandLine parser = Commands.parser("status");
+    return help(parser)
+        .optionListExcludingGroups(
+            parser.getCommandSpec().options().stream().filter(ConnectionOptions::isOne).toList());
+  }
+
   public static String of(String name) {
     CommandLine parser = Commands.parser(name);
-    CommandLine.Help help =
-        parser
-            .getHelpFactory()
-            .create(
-                parser.getCommandSpec(),
-                CommandLine.Help.defaultColorScheme(CommandLine.Help.Ansi.OFF));
+    CommandLine.Help help = help(parser);
     List<CommandLine.Model.OptionSpec> options = new ArrayList<>(parser.getCommandSpec().options());
-    List<CommandLine.Model.OptionSpec> shared =
-        options.stream().filter(ConnectionOptions::isOne).toList();
-    options.removeIf(option -> option.hidden() || shared.contains(option));
+    boolean connects = options.removeIf(ConnectionOptions::isOne);
+    options.removeIf(CommandLine.Model.OptionSpec::hidden);
     options.sort(Comparator.comparing(option -> option.longestName().matches("--debug|--help")));
-    return "Usage: "
+    return "Examples:\n"
+        + Examples.of(name)
+        + "\nUsage: "
         + help.synopsis(0)
         + help.description()
         + "\n"
         + help.parameterList()
         + help.optionListExcludingGroups(options)
-        + (shared.isEmpty() ? "" : "\nConnecting:\n" + help.optionListExcludingGroups(shared));
+        + (connects
+            ? "\nConnecting: --master, --cluster, --archive, --proxy, credentials, TLS: see 'mtool help connecting'.\n"
+            : "");
+  }
+
+  private static CommandLine.Help help(CommandLine parser) {
+    return parser
+        .getHelpFactory()
+        .create(
+            parser.getCommandSpec(),
+            CommandLine.Help.defaultColorScheme(CommandLine.Help.Ansi.OFF));
   }
 }

@@ -29,7 +29,10 @@ final class HelpCommand extends Subcommand {
                 ? Help.version() + "\n"
                 : names.size() == 1 && Commands.NAMES.contains(names.getFirst())
                     ? Help.of(names.getFirst())
-                    : Help.overview());
+                    : names.equals(List.of("connecting"))
+                        ? "Every command that reaches a cluster takes these options:\n\n"
+                            + Help.connecting()
+                        : Help.overview());
     return (unasked ? Exit.USAGE : Exit.OK).code;
   }
 

@@ -5,7 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
+import java.util.BitSet;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
 import mtool.cli.logs.Line;
 import mtool.cli.logs.LineSink;
 import mtool.cli.logs.LogOptions;
@@ -25,6 +29,7 @@ final class LinePrinter implements LineSink {
   private final Context context;
   private final LogOptions options;
   private final boolean json;
+  private final Map<Channel, Map<String, String>> prefixes = new EnumMap<>(Channel.class);
   private volatile boolean prefixed;
   private @Nullable DateTimeFormatter format;
 
@@ -59,7 +64,13 @@ final class LinePrinter implements LineSink {
 
   @Override
   public synchronized void lines(List<Line> lines) {
-    lines.forEach(json ? this::printJson : this::print);
+    for (Line line : lines) {
+      if (!json) {
+        print(line);
+      } else if (!line.isGap()) {
+        printJson(line);
+      }
+    }
     terminal.flush();
   }
 
@@ -82,20 +93,44 @@ final class LinePrinter implements LineSink {
     Channel channel = channel(line.source());
     String time = time(line);
     String before =
-        (time == null ? "" : time + " ")
+        (time == null || line.isGap() ? "" : time + " ")
             + (prefixed ? prefix(channel, line.source().subject()) : "");
-    if (!before.isEmpty()) {
+    if (!before.isEmpty() || line.isGap()) {
       terminal.startLine(channel);
-      terminal.print(channel, before);
+      terminal.print(channel, line.isGap() ? before + "--\n" : before);
     }
-    terminal.write(channel, line.bytes(), 0, line.bytes().length);
-    if (!line.isWhole() && !before.isEmpty()) {
+    byte[] bytes =
+        terminal.hasColour(channel) && !options.filter().grep().isEmpty()
+            ? highlighted(channel, line.bytes())
+            : line.bytes();
+    terminal.write(channel, bytes, 0, bytes.length);
+    if (!line.isWhole() && !line.isGap() && !before.isEmpty()) {
       terminal.print(channel, "\n");
     }
   }
 
+  private byte[] highlighted(Channel channel, byte[] line) {
+    String text = new String(line, UTF_8);
+    BitSet matched =
+        options
+            .filter()
+            .grep()
+            .matched(text.endsWith("\n") ? text.substring(0, text.length() - 1) : text);
+    StringBuilder painted = new StringBuilder();
+    int done = 0;
+    for (int from = matched.nextSetBit(0); from >= 0; from = matched.nextSetBit(done)) {
+      painted.append(text, done, from);
+      done = matched.nextClearBit(from);
+      painted.append(terminal.paint(channel, Colour.RED, text.substring(from, done)));
+    }
+    return done == 0 ? line : painted.append(text, done, text.length()).toString().getBytes(UTF_8);
+  }
+
   private String prefix(Channel channel, String id) {
-    return terminal.paint(channel, Colour.of(id), Text.safe(id) + " |") + " ";
+    return prefixes
+        .computeIfAbsent(channel, _ -> new WeakHashMap<>())
+        .computeIfAbsent(
+            id, _ -> terminal.paint(channel, Colour.of(id), Text.safe(id) + " |") + " ");
   }
 
   private static Channel channel(Source source) {

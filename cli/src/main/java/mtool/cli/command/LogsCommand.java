@@ -31,7 +31,7 @@ import picocli.CommandLine.Parameters;
     description = {
       "Print a task's output, live or long dead.",
       "The task's stdout goes to stdout, and its stderr to stderr. With --stdout, --stderr or"
-          + " --file, that one file goes to stdout."
+          + " --file, that one file goes to stdout. A range of time takes every match that was alive in it."
     })
 final class LogsCommand extends ReadingCommand {
   private static final Duration RECENT = Duration.ofMinutes(15);
@@ -68,22 +68,6 @@ final class LogsCommand extends ReadingCommand {
       description = "Leave out what the fetcher and the built-in executors wrote.")
   boolean noMesos;
 
-  @Option(
-      names = "--since",
-      paramLabel = "TIME",
-      description =
-          "Only lines from then on: 10m, 02:14, '2026-12-25 02:14' or ISO 8601. Takes every match"
-              + " that was alive in the range.")
-  @Nullable String since;
-
-  @Option(names = "--until", paramLabel = "TIME", description = "Only lines from before then.")
-  @Nullable String until;
-
-  @Option(
-      names = {"-t", "--timestamps"},
-      description = "Put its time before each line, and merge all lines by time.")
-  boolean timestamps;
-
   @Mixin FilterOptions filters = new FilterOptions();
 
   private @Nullable LogOptions options;
@@ -98,13 +82,7 @@ final class LogsCommand extends ReadingCommand {
     }
     List<String> streams =
         stdout == stderr ? LogOptions.BOTH : List.of(stdout ? "stdout" : "stderr");
-    Period period = Period.of(since, until, context);
-    Instant from = period.since().orElse(null);
-    Instant to = period.until().orElse(null);
-    boolean follow = lines.follow && (to == null || to.isAfter(context.clock().now()));
-    options =
-        new LogOptions(
-            streams, file, lines.lines, lines.filter(noMesos), follow, timestamps, from, to);
+    options = lines.resolve(context, streams, file, noMesos);
   }
 
   @Override
@@ -142,17 +120,13 @@ final class LogsCommand extends ReadingCommand {
         .filter(_ -> asked.follow())
         .ifPresent(
             cluster ->
-                new TaskWatcher(
-                        cluster,
-                        new LogJob(
-                            sources.sandboxes(true),
-                            asked,
-                            sink,
-                            context.clock(),
-                            context.listener()),
-                        chosen.matches(),
-                        !previous)
-                    .follow(requireNonNull(byFollowing.get(true))));
+                TaskWatcher.follow(
+                    cluster,
+                    new LogJob(
+                        sources.sandboxes(true), asked, sink, context.clock(), context.listener()),
+                    chosen.matches(),
+                    requireNonNull(byFollowing.get(true)),
+                    !previous));
   }
 
   @Override
@@ -161,7 +135,7 @@ final class LogsCommand extends ReadingCommand {
   }
 
   private List<Task> choose(Matches matches, Context context) {
-    if (!previous && (since != null || until != null)) {
+    if (!previous && (lines.since != null || lines.until != null)) {
       List<Task> alive = matches.all(requireNonNull(options)::overlaps);
       if (alive.isEmpty()) {
         context

@@ -71,7 +71,7 @@ final class WhyReport {
         .rows("Changed", explanation.lastGood().map(this::describe).orElse(List.of()))
         .row("Now", explanation.now().orElse(""))
         .row("Looked", verdict.cause() == Cause.UNKNOWN ? String.join(", ", evidence.looked()) : "")
-        .row("Not seen", String.join(", ", evidence.unavailable()))
+        .row("Not seen", String.join(", ", notSeen()))
         .command("Next", context.suggest(verdict.next()));
   }
 
@@ -107,7 +107,7 @@ final class WhyReport {
         .lines()
         .forEach(json.putObject("excerpt").put("stream", excerpt.stream()).putArray("lines")::add);
     evidence.looked().forEach(json.putArray("looked")::add);
-    evidence.unavailable().forEach(json.putArray("unavailable")::add);
+    notSeen().forEach(json.putArray("unavailable")::add);
     json.putNull("last_good");
     explanation
         .lastGood()
@@ -221,5 +221,13 @@ final class WhyReport {
         + (number / 10 % 10 == 1 || number % 10 > 3
             ? "th"
             : List.of("th", "st", "nd", "rd").get(number % 10));
+  }
+
+  private List<String> notSeen() {
+    return Stream.concat(
+            evidence.unavailable().stream(),
+            evidence.files().startGone().stream()
+                .map(log -> "the start of " + log + " (gone, under its cap)"))
+        .toList();
   }
 }

@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 import mtool.cli.cluster.Cluster;
 import mtool.cli.cluster.Master;
 import mtool.cli.cluster.MasterEvents;
+import mtool.cli.cluster.MasterPulse;
 import mtool.cli.cluster.OperatorApi;
 import mtool.cli.failure.Failure;
 import mtool.cli.failure.Listener;

@@ -6,6 +6,7 @@ import java.util.Deque;
 import java.util.concurrent.Semaphore;
 import mtool.cli.failure.Failure;
 import mtool.cli.net.Http;
+import mtool.cli.net.HttpError;
 import mtool.cli.time.Background;
 import mtool.cli.time.Retry;
 
@@ -68,7 +69,8 @@ public final class FileReader {
     try {
       file.source().download(file.path(), (bytes, length) -> emit(bytes, 0, length));
     } catch (Failure failure) {
-      if (!Retry.mayPass(failure)) {
+      if (!Retry.mayPass(failure)
+          && HttpError.behind(failure).filter(error -> error.status >= 500).isEmpty()) {
         throw failure;
       }
       // A download cannot be resumed, but reads can go on from where it stopped.

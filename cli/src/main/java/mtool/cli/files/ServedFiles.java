@@ -3,6 +3,8 @@ package mtool.cli.files;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -16,6 +18,8 @@ import mtool.cli.net.Json;
 import mtool.cli.net.Reply;
 import mtool.cli.net.Request;
 import mtool.cli.net.Server;
+import mtool.cli.time.Background;
+import mtool.cli.time.Clock;
 
 /**
  * The {@code /files} endpoints of an agent or a master. Two requests hang an agent for everybody: a
@@ -31,7 +35,7 @@ record ServedFiles(Server server) implements FileSource {
 
   @Override
   public long size(String file) {
-    return readReply(file, Request.get("/files/read").with("path", file).with("offset", -1))
+    return readReply(file, Request.get("/files/read").with("path", file).with("offset", -1), -1)
         .path("offset")
         .asLong();
   }
@@ -44,7 +48,8 @@ record ServedFiles(Server server) implements FileSource {
                 Request.get("/files/read")
                     .with("path", file)
                     .with("offset", offset)
-                    .with("length", length))
+                    .with("length", length),
+                offset)
             .path("data")
             .asText()
             .getBytes(ISO_8859_1);
@@ -53,10 +58,21 @@ record ServedFiles(Server server) implements FileSource {
 
   @Override
   public void download(String file, Receiver receiver) {
+    // A download has no frame to tell it from a proxy's page, so its start is compared with a read.
+    Background<byte[]> expected = Background.start(() -> read(file, 0, FileReader.OVERLAP));
     send(
         file,
         Request.get("/files/download").with("path", file).once(),
         reply -> {
+          byte[] start = reply.body().readNBytes(FileReader.OVERLAP);
+          // Waited for only a while, since downloads may hold all the connections.
+          if (!expected
+              .resultBy(Clock.system().after(Duration.ofSeconds(2)))
+              .filter(bytes -> Arrays.equals(start, bytes))
+              .isPresent()) {
+            throw new IOException("its download is not the file");
+          }
+          receiver.receive(start, start.length);
           byte[] buffer = new byte[4 * RunFile.CHUNK];
           for (int length = reply.body().read(buffer);
               length >= 0;
@@ -101,7 +117,7 @@ record ServedFiles(Server server) implements FileSource {
         });
   }
 
-  private JsonNode readReply(String file, Request request) {
+  private JsonNode readReply(String file, Request request, long offset) {
     // "data" holds the file's raw bytes, which need not be UTF-8. Latin-1 gives them back exactly.
     return send(
         file,
@@ -109,7 +125,13 @@ record ServedFiles(Server server) implements FileSource {
         reply -> {
           Json json = new Json(reply.body(), ISO_8859_1);
           JsonNode read = json.tree();
-          json.expect(read.has("offset"), "an offset");
+          json.expect(
+              read.path("offset").isNumber() && read.path("data").isTextual(),
+              "an offset and data");
+          if (!read.path("data").asText().isEmpty() && read.path("offset").asLong() != offset) {
+            throw new IOException(
+                "it sent the bytes at offset " + read.path("offset") + ", not those at " + offset);
+          }
           return read;
         });
   }

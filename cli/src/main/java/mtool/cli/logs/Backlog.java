@@ -1,56 +1,110 @@
 package mtool.cli.logs;
 
-import static java.util.Objects.requireNonNull;
-
 import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
-import java.util.IdentityHashMap;
+import java.util.Iterator;
 import java.util.List;
+import java.util.function.BiConsumer;
 import mtool.cli.failure.Failure;
 import mtool.cli.model.Task;
 import mtool.cli.time.Background;
 import mtool.cli.time.Deadline;
 
-/** Prints what some tasks have written so far, one task after another, or merged by time. */
+/**
+ * Prints what some tasks have written so far, one after another, or merged by time. Only a few are
+ * open at once.
+ */
 public final class Backlog {
   private static final Duration PATIENCE = Duration.ofSeconds(2);
+  private static final int OPENING = 40;
+  private static final int READING = 8;
 
-  private Backlog() {}
+  private record Opening(Task task, Background<List<LogStream>> streams, Deadline patience) {}
+
+  private record Reading(Task task, HeldSink sink, Background<Boolean> work) {}
+
+  private final LogJob job;
+  private final Iterator<Task> rest;
+  private final Deque<Opening> opening = new ArrayDeque<>();
+  private final Deque<Reading> reading = new ArrayDeque<>();
+
+  private Backlog(LogJob job, List<Task> tasks) {
+    this.job = job;
+    this.rest = tasks.iterator();
+  }
 
   public static void print(LogJob job, List<Task> tasks) {
-    IdentityHashMap<Task, Background<List<LogStream>>> opening = new IdentityHashMap<>();
-    for (Task task : tasks) {
-      opening.put(task, Background.start(() -> LogOpener.open(job, task, job.options().lines())));
-    }
-    // A task whose agent is slow to answer goes to the back of the queue.
-    List<LogStream> toMerge = new ArrayList<>();
-    Deadline patience = job.clock().after(PATIENCE);
-    for (Deque<Task> queue = new ArrayDeque<>(tasks); !queue.isEmpty(); ) {
-      Task task = queue.removeFirst();
-      if (!queue.isEmpty()
-          && !requireNonNull(opening.get(task))
-              .endsBy(patience.hasPassed() ? job.clock().after(Duration.ofMillis(1)) : patience)) {
-        queue.add(task);
-        continue;
-      }
-      try {
-        for (LogStream stream : requireNonNull(opening.remove(task)).get()) {
-          if (job.options().needsTimes()) {
-            toMerge.add(stream);
-          } else {
-            stream.backlog();
-            stream.sink.end();
+    BiConsumer<Task, Failure> failed =
+        (task, failure) -> {
+          if (tasks.size() == 1 || failure instanceof Failure.Usage) {
+            throw failure;
           }
-        }
+          job.listener().problem(task.id(), failure);
+        };
+    if (job.options().needsTimes()) {
+      TimeMerge.print(job, tasks, task -> LogOpener.open(job, task, job.options().lines()), failed);
+      return;
+    }
+    Backlog backlog = new Backlog(job, tasks);
+    while (backlog.fill()) {
+      Reading first = backlog.reading.removeFirst();
+      try {
+        first.sink().release();
+        first.work().get();
       } catch (Failure failure) {
-        if (tasks.size() == 1 || failure instanceof Failure.Usage) {
-          throw failure;
-        }
-        job.listener().problem(task.id(), failure);
+        failed.accept(first.task(), failure);
       }
     }
-    TimeMerge.print(job, toMerge);
+  }
+
+  /** Returns whether there is anything left to print. */
+  private boolean fill() {
+    while (reading.size() < READING) {
+      while (opening.size() < OPENING && rest.hasNext()) {
+        Task task = rest.next();
+        opening.add(
+            new Opening(
+                task,
+                Background.start(() -> LogOpener.open(job, task, job.options().lines())),
+                job.clock().after(PATIENCE)));
+      }
+      Opening next = opening.peekFirst();
+      if (next == null || (!next.streams().isDone() && !reading.isEmpty())) {
+        break;
+      }
+      opening.removeFirst();
+      // A task whose agent is slow to answer goes to the back of the queue.
+      if (opening.isEmpty()
+          || next.streams()
+              .endsBy(
+                  next.patience().hasPassed()
+                      ? job.clock().after(Duration.ofMillis(1))
+                      : next.patience())) {
+        reading.add(read(next));
+      } else {
+        opening.add(next);
+      }
+    }
+    return !reading.isEmpty();
+  }
+
+  private Reading read(Opening opened) {
+    HeldSink sink = new HeldSink(job);
+    return new Reading(
+        opened.task(),
+        sink,
+        Background.run(
+            () -> {
+              for (LogStream stream : opened.streams().get()) {
+                // A large log that is printed whole would only sit on its connections.
+                if (stream.size > HeldSink.MOST_HELD && job.options().filter().grep().isEmpty()) {
+                  sink.awaitTurn();
+                }
+                stream.sink.sendTo(sink);
+                stream.backlog();
+                stream.sink.end();
+              }
+            }));
   }
 }

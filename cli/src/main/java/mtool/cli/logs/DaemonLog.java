@@ -1,5 +1,6 @@
 package mtool.cli.logs;
 
+import java.time.Duration;
 import java.util.Optional;
 import mtool.cli.failure.Failure;
 import mtool.cli.files.RunFile;
@@ -18,9 +19,14 @@ public final class DaemonLog {
             new Source(Optional.empty(), file.source().name(), "log", false),
             job.options().lines());
     stream.backlog();
-    for (Retry retry = new Retry(); job.options().follow(); ) {
+    for (Retry retry = new Retry();
+        job.options().follow()
+            && !stream.isSatisfied()
+            && !job.options().isOver(job.clock().now()); ) {
       try {
-        job.clock().pause(stream.poll());
+        // Each poll is logged there, so a faster one would mostly show itself.
+        job.clock().pause(Duration.ofMillis(500));
+        stream.poll();
         retry.succeeded();
       } catch (Failure failure) {
         if (!Retry.mayPass(failure)) {

@@ -3,18 +3,22 @@ package mtool.cli.logs;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
 import mtool.cli.failure.Failure;
+import mtool.cli.model.Entry;
 import mtool.cli.model.State;
 import mtool.cli.model.Task;
+import mtool.cli.time.Background;
 import mtool.cli.time.Deadline;
 import mtool.cli.time.Retry;
 import org.jspecify.annotations.Nullable;
 
-/** Follows the logs of one task, on threads of its own, until it is told of the task's end. */
+/** Follows the logs of one task, on a thread of its own, until it is told of the task's end. */
 public final class Follower {
   private static final Duration LAST_POLLS = Duration.ofMillis(500);
 
@@ -26,6 +30,7 @@ public final class Follower {
   private final CountDownLatch ended = new CountDownLatch(1);
   private final AtomicBoolean troubled = new AtomicBoolean();
   private final CompletableFuture<Boolean> done = new CompletableFuture<>();
+  private Set<Entry> listing = Set.of();
   private volatile Task task;
   private volatile Deadline lastBytesBy;
 
@@ -92,38 +97,88 @@ public final class Follower {
     started.await();
     List<LogStream> streams = new ArrayList<>();
     persist(
-        () -> streams.addAll(LogOpener.open(job, task, fromStart ? null : job.options().lines())));
+        () ->
+            inTurn(
+                () ->
+                    streams.addAll(
+                        LogOpener.open(job, task, fromStart ? null : job.options().lines()))));
     return streams;
   }
 
-  private void follow(List<LogStream> streams) throws InterruptedException {
-    CountDownLatch finished = new CountDownLatch(streams.size());
-    // Side by side, but stderr's backlog waits for stdout's, as it does without following.
-    for (LogStream stream : streams) {
-      boolean readable = persist(stream::backlog);
-      spawn(
-          () -> {
-            if (readable && persist(() -> pollToTheEnd(stream))) {
-              persist(stream::finish);
-            }
-            finished.countDown();
-          });
+  private void inTurn(Runnable work) throws InterruptedException {
+    job.polls.opening.acquire();
+    try {
+      work.run();
+    } finally {
+      job.polls.opening.release();
     }
-    finished.await();
   }
 
-  private void pollToTheEnd(LogStream stream) throws InterruptedException {
-    while (!isEnding()) {
-      Duration pause = stream.poll();
+  private void follow(List<LogStream> opened) throws InterruptedException {
+    List<LogStream> streams = new ArrayList<>();
+    for (LogStream stream : opened) {
+      if (persist(() -> inTurn(stream::backlog))) {
+        streams.add(stream);
+      }
+    }
+    listing =
+        streams.stream().flatMap(stream -> stream.log.related.stream()).collect(Collectors.toSet());
+    if (!streams.isEmpty() && persist(() -> pollToTheEnd(streams))) {
+      for (LogStream stream : streams) {
+        persist(() -> inTurn(stream::finish));
+      }
+    }
+  }
+
+  /**
+   * A busy task's files are read. A quiet one's folder is listed, which is one request for all of
+   * them.
+   */
+  private void pollToTheEnd(List<LogStream> streams) {
+    Duration lastNews = job.clock().elapsed().minus(Polls.STAYS_BUSY);
+    for (boolean first = true;
+        !isEnding() && !streams.stream().allMatch(LogStream::isSatisfied);
+        first = false) {
+      Duration quiet = job.clock().since(lastNews);
+      boolean busy = quiet.compareTo(Polls.STAYS_BUSY) < 0;
+      if (job.clock()
+          .await(
+              busy ? Polls.BUSY : job.polls.bookLook(quiet.minus(Polls.STAYS_BUSY), job.clock()),
+              nanos -> ended.await(nanos, TimeUnit.NANOSECONDS))) {
+        break;
+      }
+      Set<Entry> now = busy ? listing : list(streams);
+      if (busy || !now.equals(listing)) {
+        lastNews = pollAll(streams) ? job.clock().elapsed() : lastNews;
+        listing = now;
+      } else if (first) {
+        streams.forEach(stream -> stream.sink.idle());
+      }
       if (troubled.getAndSet(false)) {
         job.listener().remark(task.id() + ": reading again");
       }
-      var _ = job.clock().await(pause, nanos -> ended.await(nanos, TimeUnit.NANOSECONDS));
     }
-    while (!lastBytesBy.hasPassed() && job.sandboxes().mayStillWrite(task)) {
-      stream.poll();
+    while (isEnding() && !lastBytesBy.hasPassed() && job.sandboxes().mayStillWrite(task)) {
+      pollAll(streams);
       job.clock().pause(LAST_POLLS);
     }
+  }
+
+  /** Side by side, so that a flood on one stream does not hold up the other. */
+  private static boolean pollAll(List<LogStream> streams) {
+    AtomicBoolean news = new AtomicBoolean();
+    Background.forEach(streams, streams.size(), stream -> news.compareAndSet(false, stream.poll()));
+    return news.get();
+  }
+
+  private static Set<Entry> list(List<LogStream> streams) {
+    return Set.copyOf(
+        streams
+            .getFirst()
+            .log
+            .file
+            .parent()
+            .list(name -> streams.stream().anyMatch(stream -> name.startsWith(stream.log.name()))));
   }
 
   private interface Work {
@@ -134,8 +189,7 @@ public final class Follower {
   private boolean persist(Work work) throws InterruptedException {
     for (Retry retry = new Retry(); ; ) {
       boolean wasEnding = isEnding();
-      // A restarting agent says 404 for files that exist, so that is believed only from one that is
-      // up.
+      // A restarting agent says 404 for files that exist, so only one that is up is believed.
       boolean agentWasUp = wasEnding && retry.failures() > 0 && job.sandboxes().isUp(task);
       try {
         work.run();

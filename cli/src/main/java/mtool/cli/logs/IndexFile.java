@@ -18,7 +18,7 @@ final class IndexFile {
 
   private final RunFile file;
   private final SequencedMap<Long, List<Sample>> blocks = new LinkedHashMap<>();
-  private final Sample first;
+  private Sample first;
   private Sample last;
   private long slots;
 
@@ -26,10 +26,17 @@ final class IndexFile {
   IndexFile(RunFile file, long size) {
     this.file = file;
     // The listing may have caught it in the moment between its header and its first record.
-    this.slots = Math.max(2, size / TimeIndex.RECORD);
-    this.first = get(1);
-    this.last = get(slots - 1);
-    if (first.kind() != TimeIndex.Kind.START || last.millis() < first.millis()) {
+    load(Math.max(2, size / TimeIndex.RECORD));
+  }
+
+  private void load(long count) {
+    blocks.clear();
+    slots = count;
+    first = get(1);
+    last = get(slots - 1);
+    if (first.kind() != TimeIndex.Kind.START
+        || last.millis() < first.millis()
+        || (slots > 2 && !last.follows(get(slots - 2)))) {
       throw new TimeIndex.UnusableException("is damaged");
     }
   }
@@ -41,7 +48,14 @@ final class IndexFile {
   /** Looks whether it has grown. */
   boolean refresh() {
     long now = file.size() / TimeIndex.RECORD;
-    if (now <= slots) {
+    // Under a cap, the index is replaced by a shorter one whenever the oldest part is deleted.
+    if (now < slots
+        || (last.generation() > 0
+            && !TimeIndex.decode(file.readFully(TimeIndex.RECORD, TimeIndex.RECORD), 0)
+                .equals(List.of(first)))) {
+      load(Math.max(2, now));
+      return true;
+    } else if (now == slots) {
       return false;
     }
     blocks.remove((slots - 1) / BLOCK);

@@ -1,33 +1,38 @@
 package mtool.cli.logs;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.regex.Pattern;
-import mtool.cli.failure.Failure;
-import org.jspecify.annotations.Nullable;
-
-/** Which lines are wanted: those that {@code --grep} finds, and that Mesos did not write. */
-public record LineFilter(@Nullable Pattern grep, boolean withoutMesos) {
-  public static final LineFilter ALL = new LineFilter(null, false);
+/**
+ * Which lines of a file are wanted.
+ *
+ * @param before and {@code after} count the lines of context around a match
+ * @param skip how many of the lines that pass are left out at the start
+ * @param head how many are printed after those
+ */
+public record LineFilter(
+    Grep grep, boolean withoutMesos, int before, int after, long skip, long head) {
+  public static final LineFilter WITHOUT_MESOS =
+      new LineFilter(Grep.NONE, true, 0, 0, 0, Long.MAX_VALUE);
 
   boolean passesAll() {
-    return grep == null && !withoutMesos;
+    return !withoutMesos && !needsWholeLines();
+  }
+
+  boolean needsWholeLines() {
+    return !grep.isEmpty() || skip > 0 || head < Long.MAX_VALUE;
+  }
+
+  boolean hasContext() {
+    return before > 0 || after > 0;
   }
 
   boolean passes(byte[] line) {
-    return !(withoutMesos && MesosLines.isMesos(new String(line, ISO_8859_1))) && greps(line);
+    return grep.wants(line) && !drops(line);
   }
 
-  boolean greps(byte[] line) {
-    try {
-      int length = line.length > 0 && line[line.length - 1] == '\n' ? line.length - 1 : line.length;
-      return grep == null || grep.matcher(new String(line, 0, length, UTF_8)).find();
-    } catch (StackOverflowError _) {
-      throw Failure.usage(
-          "--grep is too involved for a line of "
-              + line.length
-              + " bytes; use a class such as [ab]* in place of (a|b)*");
-    }
+  /** Whether a line is left out even as context. */
+  boolean drops(byte[] line) {
+    return grep.excludes(line)
+        || (withoutMesos && MesosLines.isMesos(new String(line, ISO_8859_1)));
   }
 }

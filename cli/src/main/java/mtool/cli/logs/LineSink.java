@@ -4,16 +4,23 @@ import java.util.List;
 
 /** Takes what is read of logs. It may be called from several threads. */
 public interface LineSink {
-  /** Whether nothing is added to the bytes, so that they need not come in whole lines. */
-  boolean isBare();
-
-  void bytes(Source source, byte[] bytes, int from, int to);
-
   void lines(List<Line> lines);
 
+  /** Whether nothing is added to the bytes, so that they need not come in whole lines. */
+  default boolean isBare() {
+    return false;
+  }
+
+  /** Only a bare sink is given these. */
+  default void bytes(Source source, byte[] bytes, int from, int to) {
+    throw new IllegalStateException("this sink takes only lines");
+  }
+
   /** From now on, lines come from more than one task. */
-  void expectSeveralTasks();
+  default void expectSeveralTasks() {}
 
   /** Whether its reader has stopped reading. */
-  boolean isBlocked();
+  default boolean isBlocked() {
+    return false;
+  }
 }

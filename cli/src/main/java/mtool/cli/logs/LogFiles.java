@@ -1,5 +1,6 @@
 package mtool.cli.logs;
 
+import java.io.ByteArrayOutputStream;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -16,6 +17,7 @@ import mtool.cli.files.FileReader;
 import mtool.cli.files.RunFile;
 import mtool.cli.files.Sandbox;
 import mtool.cli.model.Entry;
+import mtool.common.RotatedLogs;
 
 /** A log and its rotated files, with their sizes when it was opened. */
 public final class LogFiles {
@@ -153,6 +155,41 @@ public final class LogFiles {
       distance += size;
     }
     return distance;
+  }
+
+  Position position(long distance) {
+    long left = distance;
+    for (int part : sizes.descendingKeySet()) {
+      if (left < size(part)) {
+        return new Position(part, left);
+      }
+      left -= size(part);
+    }
+    return end();
+  }
+
+  /** Reads a stretch that may run from one file into the next. */
+  byte[] readAcross(long distance, int length) {
+    ByteArrayOutputStream all = new ByteArrayOutputStream();
+    for (Position at = position(distance);
+        all.size() < length && !at.equals(end());
+        at = position(distance + all.size())) {
+      byte[] bytes =
+          read(
+              at.part(),
+              at.offset(),
+              (int) Math.min(length - all.size(), size(at.part()) - at.offset()));
+      if (bytes.length == 0) {
+        break;
+      }
+      all.writeBytes(bytes);
+    }
+    return all.toByteArray();
+  }
+
+  /** Whether our executor has deleted its oldest part, to keep within a cap. */
+  public boolean hasLostItsStart() {
+    return related.stream().anyMatch(entry -> suffix(entry).equals(RotatedLogs.GONE_SUFFIX));
   }
 
   /** Reads a stretch of one file. The last short one is kept, for the cursor to start with. */

@@ -68,11 +68,22 @@ final class LogOpener {
               Next.COPY_FILES.hint());
     }
     TimeRange range = TimeRange.of(job, log, source, remark);
+    LastLines last = new LastLines(job.options(), lines == null ? 0 : lines, range.times());
     Position start =
         lines == null
             ? range.start()
-            : Tail.lastLines(log, range.start(), range.end(), lines, job.options().filter());
+            : lines == 0 ? range.end() : Tail.walk(log, range.start(), range.end(), last);
+    if (log.hasLostItsStart() && start.equals(log.start())) {
+      remark.accept(
+          "the start of "
+              + log.name()
+              + " is gone, since its oldest parts were deleted to keep within MTOOL_LOG_MAX_SIZE");
+    }
     return new LogStream(
-        log, start, range.end(), new LineSplitter(job, source, range.times()), remark, job.clock());
+        log,
+        start,
+        range.end(),
+        new LineSplitter(job, source, range.times(), last.surplus()),
+        remark);
   }
 }

@@ -1,6 +1,7 @@
 package mtool.cli.logs;
 
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.List;
 import mtool.cli.model.Task;
 import org.jspecify.annotations.Nullable;
@@ -19,12 +20,14 @@ public record LogOptions(
     boolean follow,
     boolean timestamps,
     @Nullable Instant since,
-    @Nullable Instant until) {
+    @Nullable Instant until,
+    @Nullable ZoneId logZone) {
   public static final List<String> BOTH = List.of("stdout", "stderr");
 
   /** All of a task's output as it comes, and nothing of Mesos's. */
   public static LogOptions ofRun() {
-    return new LogOptions(BOTH, null, null, new LineFilter(null, true), true, false, null, null);
+    return new LogOptions(
+        BOTH, null, null, LineFilter.WITHOUT_MESOS, true, false, null, null, null);
   }
 
   /** Whether a task was alive within the range. Its first status comes a moment after its start. */
@@ -44,6 +47,10 @@ public record LogOptions(
   }
 
   public LogOptions withoutFollowing() {
-    return new LogOptions(streams, file, lines, filter, false, timestamps, since, until);
+    return new LogOptions(streams, file, lines, filter, false, timestamps, since, until, logZone);
+  }
+
+  boolean isOver(Instant now) {
+    return until != null && now.isAfter(until);
   }
 }

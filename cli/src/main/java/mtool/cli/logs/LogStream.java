@@ -1,34 +1,33 @@
 package mtool.cli.logs;
 
-import java.time.Duration;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import mtool.cli.time.Clock;
 
 /** One file of one task, open and ready to print. */
 final class LogStream {
-  private static final Duration BUSY_POLL = Duration.ofMillis(200);
-  private static final Duration QUIET_POLL = Duration.ofSeconds(2);
-
   final LineSplitter sink;
+  final LogFiles log;
+
+  /** How many bytes its backlog has. */
+  final long size;
 
   private final Cursor cursor;
   private final Position end;
   private boolean backlogDone;
-  private final Clock clock;
-  private Duration lastNews;
+  private boolean satisfied;
 
   LogStream(
-      LogFiles log,
-      Position start,
-      Position end,
-      LineSplitter sink,
-      Consumer<String> remark,
-      Clock clock) {
-    this.clock = clock;
-    this.lastNews = clock.elapsed();
+      LogFiles log, Position start, Position end, LineSplitter sink, Consumer<String> remark) {
+    this.log = log;
     this.sink = sink;
     this.end = end;
+    this.size = log.distance(end) - log.distance(start);
     this.cursor = new Cursor(log, start, sink, remark);
+  }
+
+  /** Whether {@code --head} has all that it wants of this file. */
+  boolean isSatisfied() {
+    return satisfied;
   }
 
   /** Prints what was there when the log was opened. */
@@ -36,29 +35,39 @@ final class LogStream {
     if (!backlogDone) {
       // Should this fail, polls carry on from the same byte.
       backlogDone = true;
-      cursor.drainTo(end);
+      read(
+          () -> {
+            cursor.drainTo(end);
+            return true;
+          });
     }
   }
 
-  /** Prints what is new. Returns how long to wait: the longer it has been quiet, the longer. */
-  Duration poll() {
+  /** Prints what is new, and returns whether there was any. */
+  boolean poll() {
     backlog();
-    if (cursor.poll(false)) {
-      lastNews = clock.elapsed();
-    } else {
+    boolean news = read(() -> cursor.poll(false));
+    if (!news) {
       sink.idle();
     }
-    return Duration.ofNanos(
-        Math.clamp(
-            clock.since(lastNews).toNanos() / 10, BUSY_POLL.toNanos(), QUIET_POLL.toNanos()));
+    return news;
   }
 
   /** Prints the last bytes of a log that is no longer written. */
   void finish() {
     backlog();
-    for (int round = 0; round < 10 && cursor.poll(true); round++) {
+    for (int round = 0; round < 10 && read(() -> cursor.poll(true)); round++) {
       sink.idle();
     }
     sink.end();
+  }
+
+  private boolean read(BooleanSupplier reading) {
+    try {
+      return !satisfied && reading.getAsBoolean();
+    } catch (LineSplitter.Satisfied _) {
+      satisfied = true;
+      return false;
+    }
   }
 }

@@ -1,7 +1,5 @@
 package mtool.cli.logs;
 
-import java.util.concurrent.atomic.AtomicLong;
-
 /** Reads a log backwards, line by line, in stretches that grow. */
 public final class Tail {
   private static final int FIRST_STRETCH = 16_384;
@@ -14,18 +12,9 @@ public final class Tail {
 
   private Tail() {}
 
-  /** Where the last {@code count} lines that pass the filter begin, between two positions. */
-  static Position lastLines(
-      LogFiles log, Position from, Position to, long count, LineFilter filter) {
-    AtomicLong wanted = new AtomicLong(count);
-    return count == 0
-        ? to
-        : walk(
-            log,
-            from,
-            to,
-            Long.MAX_VALUE,
-            line -> !filter.passes(line) || wanted.decrementAndGet() > 0);
+  /** Returns the start of the line at which the visitor stopped, or else {@code from}. */
+  static Position walk(LogFiles log, Position from, Position to, Visitor visitor) {
+    return walk(log, from, to, Long.MAX_VALUE, visitor);
   }
 
   /** Visits the lines within the last {@code budget} bytes. */
@@ -33,7 +22,6 @@ public final class Tail {
     walk(log, log.start(), log.end(), budget, visitor);
   }
 
-  /** Returns the start of the line at which the visitor stopped, or else {@code from}. */
   private static Position walk(
       LogFiles log, Position from, Position to, long budget, Visitor visitor) {
     byte[] rest = new byte[0];

@@ -2,105 +2,183 @@ package mtool.cli.logs;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.Iterator;
+import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import mtool.cli.failure.Failure;
+import mtool.cli.model.Task;
 import mtool.cli.time.Background;
+import mtool.cli.why.Log;
+import mtool.common.Durations;
 import org.jspecify.annotations.Nullable;
 
 /** Prints the backlogs of several logs as one, in the order of their times. */
 final class TimeMerge {
-  private TimeMerge() {}
+  /**
+   * Up to this many tasks are read side by side as they are printed. More are first read into a
+   * file.
+   */
+  private static final int MOST_LIVE = 16;
 
-  /** One log's lines, read a batch ahead on a thread of its own. */
+  private static final int AT_ONCE = 24;
+  private static final int BATCH_BYTES = 1 << 16;
+
+  /** One log's lines. */
   private static final class Feed {
-    final BlockingQueue<List<Line>> batches = new ArrayBlockingQueue<>(1);
-    final Background<Boolean> reading;
-    final String task;
+    final Supplier<@Nullable Line> lines;
     final int order;
-    Iterator<Line> batch = Collections.emptyIterator();
     @Nullable Line head;
 
-    /** A line with no time keeps its place after the one before it. */
+    /**
+     * A line with no time, or one that is out of order, keeps its place after the one before it.
+     */
     long millis;
 
-    Feed(LogStream stream, int order, boolean toTheEnd) {
+    Feed(int order, Supplier<@Nullable Line> lines) {
       this.order = order;
-      this.task = stream.sink.source.subject();
-      stream.sink.sendTo(this::put);
-      reading =
-          Background.start(
-              () -> {
-                try {
-                  stream.backlog();
-                  if (toTheEnd) {
-                    stream.sink.end();
-                  }
-                  return true;
-                } finally {
-                  put(List.of());
-                }
-              });
+      this.lines = lines;
     }
 
-    boolean advance() throws InterruptedException {
-      if (!batch.hasNext()) {
-        batch = batches.take().iterator();
-      }
-      head = batch.hasNext() ? batch.next() : null;
+    boolean advance() {
+      head = lines.get();
       millis = head == null ? millis : Math.max(millis, head.millis());
       return head != null;
     }
-
-    private void put(List<Line> lines) {
-      try {
-        batches.put(lines);
-      } catch (InterruptedException _) {
-        throw new CancellationException();
-      }
-    }
   }
 
-  /** Afterwards each stream prints for itself again. */
-  static void print(LogJob job, List<LogStream> streams) {
-    List<Feed> feeds = new ArrayList<>();
-    streams.forEach(stream -> feeds.add(new Feed(stream, feeds.size(), !job.options().follow())));
-    PriorityQueue<Feed> queue =
+  private final LogJob job;
+  private final BiConsumer<Task, Failure> failed;
+  private final Queue<Feed> feeds = new ConcurrentLinkedQueue<>();
+
+  private TimeMerge(LogJob job, BiConsumer<Task, Failure> failed) {
+    this.job = job;
+    this.failed = failed;
+  }
+
+  /**
+   * If the logs are to be followed, it returns those that it opened, which then print for
+   * themselves again.
+   */
+  static Map<Task, List<LogStream>> print(
+      LogJob job,
+      List<Task> tasks,
+      Function<Task, List<LogStream>> opener,
+      BiConsumer<Task, Failure> failed) {
+    TimeMerge merge = new TimeMerge(job, failed);
+    Map<Task, List<LogStream>> opened = new ConcurrentHashMap<>();
+    try (LineSpool spool = tasks.size() > MOST_LIVE ? new LineSpool() : null) {
+      Background.forEach(
+          IntStream.range(0, tasks.size()).boxed().toList(),
+          AT_ONCE,
+          index -> {
+            Task task = tasks.get(index);
+            merge.guarded(
+                task,
+                () -> {
+                  List<LogStream> streams = opener.apply(task);
+                  if (job.options().follow()) {
+                    opened.put(task, streams);
+                  }
+                  for (LogStream stream : streams) {
+                    merge.feeds.add(
+                        new Feed(
+                            2 * index + streams.indexOf(stream),
+                            spool == null
+                                ? merge.live(task, stream)
+                                : merge.spooled(task, stream, spool)));
+                  }
+                });
+          });
+      merge.print();
+    }
+    opened.values().forEach(streams -> streams.forEach(stream -> stream.sink.sendTo(job.sink())));
+    return opened;
+  }
+
+  private void print() {
+    Queue<Feed> queue =
         new PriorityQueue<>(
-            Comparator.<Feed>comparingLong(feed -> feed.millis)
-                .thenComparingInt(feed -> feed.order));
-    try {
-      for (Feed feed : feeds) {
-        advance(job, feed, queue);
-      }
-      for (Feed feed = queue.poll(); feed != null; feed = queue.poll()) {
-        job.sink().lines(List.of(requireNonNull(feed.head)));
-        advance(job, feed, queue);
-      }
-    } catch (InterruptedException _) {
-      throw new CancellationException();
-    }
-    streams.forEach(stream -> stream.sink.sendTo(job.sink()::lines));
-  }
-
-  private static void advance(LogJob job, Feed feed, Queue<Feed> queue)
-      throws InterruptedException {
-    try {
+            (one, other) ->
+                one.millis != other.millis
+                    ? Long.compare(one.millis, other.millis)
+                    : one.order - other.order);
+    feeds.stream().filter(Feed::advance).forEach(queue::add);
+    feeds.clear();
+    List<Line> batch = new ArrayList<>();
+    int bytes = 0;
+    for (Feed feed = queue.poll(); feed != null; feed = queue.poll()) {
+      batch.add(requireNonNull(feed.head));
+      bytes += feed.head.bytes().length;
       if (feed.advance()) {
         queue.add(feed);
-      } else {
-        feed.reading.get();
       }
+      if (bytes >= BATCH_BYTES || queue.isEmpty()) {
+        job.sink().lines(batch);
+        batch = new ArrayList<>();
+        bytes = 0;
+      }
+    }
+  }
+
+  private Supplier<@Nullable Line> spooled(Task task, LogStream stream, LineSpool spool) {
+    LineSpool.Log log = spool.new Log(stream.sink.source);
+    guarded(task, () -> drain(stream, log));
+    return log::next;
+  }
+
+  /** Reads a batch ahead, on a thread of its own. */
+  private Supplier<@Nullable Line> live(Task task, LogStream stream) {
+    BlockingQueue<List<Line>> batches = new ArrayBlockingQueue<>(1);
+    LineSink sink =
+        lines ->
+            job.clock()
+                .await(
+                    Durations.LONGEST, nanos -> batches.offer(lines, nanos, TimeUnit.NANOSECONDS));
+    Background<Boolean> reading =
+        Background.run(
+            () -> {
+              try {
+                drain(stream, sink);
+              } finally {
+                sink.lines(List.of());
+              }
+            });
+    Deque<Line> batch = new ArrayDeque<>();
+    return () -> {
+      if (batch.isEmpty()
+          && !job.clock().await(Durations.LONGEST, _ -> batch.addAll(batches.take()))) {
+        guarded(task, reading::get);
+      }
+      return batch.poll();
+    };
+  }
+
+  private void drain(LogStream stream, LineSink sink) {
+    stream.sink.sendTo(sink);
+    stream.backlog();
+    if (!job.options().follow()) {
+      stream.sink.end();
+    }
+  }
+
+  private void guarded(Task task, Runnable work) {
+    try {
+      work.run();
     } catch (Failure failure) {
-      job.listener().problem(feed.task, failure);
+      failed.accept(task, failure);
     }
   }
 }

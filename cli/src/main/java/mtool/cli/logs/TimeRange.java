@@ -6,15 +6,17 @@ import mtool.common.TimeIndex;
 
 /** The stretch of a log that lies within the times asked for, and when its lines were written. */
 record TimeRange(Position start, Position end, LineTimes times) {
+  private static final int FEW_LINES = 4096;
+
   static TimeRange of(LogJob job, LogFiles log, Source source, Consumer<String> remark) {
     LogOptions options = job.options();
     if (!options.needsTimes()) {
       return new TimeRange(log.start(), log.end(), LineTimes.UNKNOWN);
     }
     String lack =
-        options.file() != null
-            ? "only stdout and stderr have a time index"
-            : "it has no time index, which only mtool-executor keeps";
+        source.task().isEmpty() || options.file() != null
+            ? "it has no time index and no stamps on its lines"
+            : "it has no time index, which only mtool-executor keeps, and no stamps on its lines";
     try {
       IndexedTimes index =
           IndexedTimes.of(
@@ -28,8 +30,25 @@ record TimeRange(Position start, Position end, LineTimes times) {
     } catch (TimeIndex.UnusableException e) {
       lack = "the time index of " + log.name() + " " + e.getMessage();
     }
-    return withoutTimes(
-        job, log, lack, source.besideStdout() && lack.startsWith("it has no") ? _ -> {} : remark);
+    StampedTimes stamps = StampedTimes.of(job, log, source).orElse(null);
+    if (stamps == null) {
+      // A stderr with nothing in it, or only Mesos's few lines, is not worth a remark of its own.
+      return withoutTimes(
+          job,
+          log,
+          lack.replaceFirst("^it ", log.name() + " "),
+          source.besideStdout()
+                  && lack.startsWith("it has no")
+                  && log.distance(log.end()) < FEW_LINES
+              ? _ -> {}
+              : remark);
+    } else if (!lack.startsWith("it has no")) {
+      remark.accept(lack + ", so the stamps on its lines are used");
+    }
+    Position start = options.since() == null ? log.start() : stamps.since(options.since());
+    Position end =
+        options.until() == null || options.follow() ? log.end() : stamps.until(options.until());
+    return new TimeRange(start, log.distance(end) < log.distance(start) ? start : end, stamps);
   }
 
   /** What was there already gets no time, since any would be invented. */

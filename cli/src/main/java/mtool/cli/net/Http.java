@@ -1,8 +1,5 @@
 package mtool.cli.net;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
@@ -14,8 +11,11 @@ import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
@@ -26,6 +26,7 @@ import javax.net.ssl.SSLContext;
 import mtool.cli.failure.Failure;
 import mtool.common.Tls;
 import org.apache.hc.client5.http.DnsResolver;
+import org.apache.hc.client5.http.HttpRoute;
 import org.apache.hc.client5.http.classic.methods.HttpUriRequestBase;
 import org.apache.hc.client5.http.config.ConnectionConfig;
 import org.apache.hc.client5.http.config.RequestConfig;
@@ -34,6 +35,8 @@ import org.apache.hc.client5.http.impl.classic.HttpClients;
 import org.apache.hc.client5.http.impl.io.DefaultHttpClientConnectionOperator;
 import org.apache.hc.client5.http.impl.io.ManagedHttpClientConnectionFactory;
 import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManager;
+import org.apache.hc.client5.http.io.ConnectionEndpoint;
+import org.apache.hc.client5.http.protocol.HttpClientContext;
 import org.apache.hc.client5.http.ssl.DefaultClientTlsStrategy;
 import org.apache.hc.client5.http.ssl.HostnameVerificationPolicy;
 import org.apache.hc.client5.http.ssl.NoopHostnameVerifier;
@@ -57,19 +60,54 @@ public final class Http implements AutoCloseable {
 
   private static final Duration CONNECT = Duration.ofSeconds(5);
   private static final Duration RESOLVE = Duration.ofSeconds(3);
+  private static final Map<Transport, Http> PREPARED = new ConcurrentHashMap<>();
 
   private final Transport transport;
   private final CloseableHttpClient client;
   private @Nullable TlsSocketStrategy tls;
 
-  public Http(Transport transport) {
+  private final PoolingHttpClientConnectionManager pool;
+
+  /** Takes the one that was prepared, if that fits. */
+  public static Http of(Transport transport) {
+    return Optional.ofNullable(PREPARED.remove(transport)).orElseGet(() -> new Http(transport));
+  }
+
+  /** Opens a connection ahead of its first request, for {@link #of} to hand out. */
+  public static void prepare(Transport transport, URI server)
+      throws IOException, InterruptedException, ExecutionException, TimeoutException {
+    Http http = new Http(transport);
+    PREPARED.put(transport, http);
+    if (transport.proxy() == null && server.getHost() != null && server.getPort() > 0) {
+      HttpRoute route =
+          new HttpRoute(
+              new HttpHost(server.getScheme(), server.getHost(), server.getPort()),
+              null,
+              server.getScheme().equals("https"));
+      ConnectionEndpoint endpoint = http.pool.lease("early", route, null).get(Timeout.of(CONNECT));
+      try {
+        http.pool.connect(endpoint, null, HttpClientContext.create());
+      } finally {
+        http.pool.release(endpoint, null, TimeValue.NEG_ONE_MILLISECOND);
+      }
+    }
+  }
+
+  public void limitConnections(int most) {
+    pool.setDefaultMaxPerRoute(most);
+  }
+
+  private Http(Transport transport) {
     this.transport = transport;
     URI proxy = transport.proxy();
     boolean socks = proxy != null && proxy.getScheme().startsWith("socks");
-    PoolingHttpClientConnectionManager pool =
+    pool =
         new PoolingHttpClientConnectionManager(
             new DefaultHttpClientConnectionOperator(
-                null, new Resolver(socks), scheme -> scheme.equals("https") ? tls() : null),
+                through -> new SteadySocket(through, transport.timeout()),
+                null,
+                new Resolver(socks),
+                scheme -> scheme.equals("https") ? tls() : null),
             PoolConcurrencyPolicy.STRICT,
             PoolReusePolicy.LIFO,
             TimeValue.NEG_ONE_MILLISECOND,
@@ -108,14 +146,6 @@ public final class Http implements AutoCloseable {
             .build();
   }
 
-  /**
-   * Initialises the client's classes, on the other core, while the command line is being parsed.
-   */
-  public static boolean warmUp() throws IOException {
-    new Http(new Transport(null, null, null, null, false, CONNECT)).close();
-    return new Json(new ByteArrayInputStream("[1.5]".getBytes(UTF_8)), UTF_8).tree().isArray();
-  }
-
   Transport transport() {
     return transport;
   }
@@ -128,7 +158,10 @@ public final class Http implements AutoCloseable {
             .setAuthenticationEnabled(false)
             .setProtocolUpgradeEnabled(false)
             .setResponseTimeout(
-                Timeout.of(Objects.requireNonNullElse(request.silence(), transport.timeout())))
+                Timeout.of(
+                    request.silence() == null
+                        ? transport.timeout()
+                        : request.silence().plus(transport.timeout())))
             .build());
     http.setHeader("Accept-Encoding", "gzip");
     request.headers().forEach(http::setHeader);

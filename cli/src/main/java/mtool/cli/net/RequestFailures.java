@@ -42,7 +42,10 @@ final class RequestFailures {
           "no answer to a connection over HTTPS";
       case ConnectTimeoutException _ -> "no answer to a connection";
       case ConnectException _ -> "connection refused";
-      case SocketTimeoutException _ -> "it stopped answering";
+      case SocketTimeoutException _ ->
+          String.valueOf(e.getMessage()).startsWith("it ")
+              ? String.valueOf(e.getMessage())
+              : "it stopped answering";
       case SSLException _ -> "TLS failed: " + rootMessage(e);
       case JsonProcessingException _ -> "its reply was cut off";
       default ->

@@ -29,6 +29,16 @@ public final class Server {
   private static final int ATTEMPTS = 3;
   private static final int REDIRECTS = 4;
 
+  private static final Duration SLOW = Duration.ofSeconds(3);
+  private static final Duration OUTAGE = Duration.ofSeconds(10);
+
+  /**
+   * An agent that was slow to fail is not waited for again at once, or each of its tasks would cost
+   * a timeout.
+   */
+  private record Outage(Failure failure, Deadline until) {}
+
+  private volatile @Nullable Outage outage;
   private final Http http;
   private final Peer peer;
   private final Clock clock;
@@ -84,13 +94,29 @@ public final class Server {
 
   /** Waits out an election or a recovery for as long as the timeout. */
   public <T> T send(Request request, Reply.Reader<T> reader) {
+    Outage known = outage;
+    if (known != null && !known.until().hasPassed()) {
+      throw known.failure();
+    }
     Deadline end = clock.after(http.transport().timeout());
     for (Retry retry = new Retry(); ; ) {
+      Duration start = clock.elapsed();
       try {
         T result = sendToAny(request, reader);
         waitAnnounced.set(false);
         return result;
       } catch (Failure failure) {
+        if (HttpError.is(failure, 500, 502, 504)
+            && request.repeatable()
+            && retry.failures() < ATTEMPTS) {
+          clock.pause(retry.failed());
+          continue;
+        } else if (!peer.isMaster()
+            && request.repeatable()
+            && failure.getCause() instanceof IOException
+            && clock.since(start).compareTo(SLOW) > 0) {
+          outage = new Outage(failure, clock.after(OUTAGE));
+        }
         if (!HttpError.is(failure, 503)
             || end.hasPassed()
             || (request.body() != null && !peer.isMaster())) {

@@ -121,6 +121,9 @@ final class SandboxCopy {
       remark.accept(failure.getMessage());
       return;
     }
+    if (log.hasLostItsStart()) {
+      remark.accept("the start of " + path + " is gone already, under its cap");
+    }
     copy.dropped().forEach(part -> writer.unlist(pathOf.apply(part.name())));
     if (copy.leftOut() > 0) {
       writer.leftOut(path, copy.leftOut());

@@ -33,12 +33,14 @@ public final class Terminal {
     return terminals.contains(channel);
   }
 
+  public boolean hasColour(Channel channel) {
+    return isTerminal(channel)
+        && env.getOrDefault("NO_COLOR", "").isEmpty()
+        && !"dumb".equals(env.get("TERM"));
+  }
+
   public String paint(Channel channel, Colour colour, String text) {
-    boolean wanted =
-        isTerminal(channel)
-            && env.getOrDefault("NO_COLOR", "").isEmpty()
-            && !"dumb".equals(env.get("TERM"));
-    return wanted ? "\033[" + colour.code + "m" + text + "\033[0m" : text;
+    return hasColour(channel) ? "\033[" + colour.code + "m" + text + "\033[0m" : text;
   }
 
   /** The columns that a table may take: the terminal's, or no limit in a pipe. */

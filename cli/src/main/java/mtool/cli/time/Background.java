@@ -1,6 +1,7 @@
 package mtool.cli.time;
 
 import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.Callable;
@@ -15,6 +16,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import mtool.cli.failure.Failure;
+import mtool.common.Durations;
 
 /** Work on another thread, whose failure is thrown again where its result is wanted. */
 public final class Background<T> {
@@ -73,10 +75,11 @@ public final class Background<T> {
             queue.clear();
           }
         };
-    Stream.generate(() -> run(worker))
-        .limit(Math.min(atOnce, items.size()))
-        .toList()
-        .forEach(Background::get);
+    List<Background<Boolean>> workers =
+        Stream.generate(() -> run(worker)).limit(Math.min(atOnce, items.size())).toList();
+    // None may still be at work when the exception of another is thrown.
+    workers.forEach(each -> each.endsBy(Clock.system().after(Durations.LONGEST)));
+    workers.forEach(Background::get);
   }
 
   /** Runs something once the work has ended, however it ends. */

@@ -3,9 +3,11 @@ package mtool.cli.time;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import mtool.cli.failure.Failure;
 
 /** Time zones as people name them. */
 public final class Zones {
@@ -27,6 +29,25 @@ public final class Zones {
       return tz.isEmpty() ? ZoneId.systemDefault() : ZoneId.of(tz.replaceFirst("^:", ""));
     } catch (DateTimeException _) {
       return ZoneId.systemDefault();
+    }
+  }
+
+  /** A zone given as an option, where an offset counts eastwards as it does in a stamp. */
+  public static ZoneId named(String flag, String typed) {
+    try {
+      String text = typed.strip();
+      return ZoneId.of(
+          ZoneId.getAvailableZoneIds().stream()
+              .filter(text::equalsIgnoreCase)
+              .findAny()
+              .orElse(text.toUpperCase(Locale.ROOT)));
+    } catch (DateTimeException e) {
+      throw new Failure.Usage(
+              flag
+                  + " '"
+                  + typed
+                  + "' is not a time zone. Write it like UTC, +02:00 or Europe/Berlin.")
+          .because(e);
     }
   }
 }

@@ -58,6 +58,7 @@ public final class EvidenceJson {
         .map(sibling -> TaskJson.write(withoutSecrets(sibling)))
         .forEach(json.putArray("siblings")::add);
     evidence.files().outputFiles().forEach(json.putArray("output_files")::add);
+    evidence.files().startGone().forEach(json.putArray("start_gone")::add);
     evidence.looked().forEach(json.putArray("looked")::add);
     evidence.unavailable().forEach(json.putArray("unavailable")::add);
     return json;
@@ -91,7 +92,8 @@ public final class EvidenceJson {
         new FileFacts(
             MesosTime.of(json.path("last_output").asDouble()),
             written,
-            texts(json.path("output_files"))),
+            texts(json.path("output_files")),
+            texts(json.path("start_gone"))),
         Stream.concat(texts(json.path("looked")).stream(), Stream.of(Evidence.RECORD)).toList(),
         Stream.concat(texts(json.path("unavailable")).stream(), caveats.stream()).toList());
   }

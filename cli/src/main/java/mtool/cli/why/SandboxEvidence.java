@@ -50,7 +50,16 @@ record SandboxEvidence(Map<Log, List<String>> logs, FileFacts facts) {
           .ifPresent(log -> logs.put(Log.EXECUTOR, LogSearch.lastLines(log, task.id())));
     }
     reading.forEach((name, lines) -> logs.put(name, lines.get()));
-    return new SandboxEvidence(logs, new FileFacts(lastOutput, written, outputFiles));
+    return new SandboxEvidence(
+        logs,
+        new FileFacts(
+            lastOutput,
+            written,
+            outputFiles,
+            files.values().stream()
+                .filter(LogFiles::hasLostItsStart)
+                .map(LogFiles::name)
+                .toList()));
   }
 
   private static Optional<LogFiles> open(Sandbox sandbox, RunFile file) {

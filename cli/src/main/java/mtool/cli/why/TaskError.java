@@ -1,6 +1,8 @@
 package mtool.cli.why;
 
 import java.time.Duration;
+import java.time.ZoneOffset;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -8,6 +10,7 @@ import java.util.Set;
 import mtool.cli.crash.Crash;
 import mtool.cli.crash.Crashes;
 import mtool.cli.model.State;
+import mtool.cli.time.Stamp;
 import mtool.common.Signals;
 
 /** The task's own last error, and the log that it is quoted from. */
@@ -40,11 +43,36 @@ public record TaskError(Log log, Crash crash) {
         .map(found -> new TaskError(LOGS.get(found.output()), found.crash()));
   }
 
-  /** The built-in executor writes to stderr at the very end, which hides when the task last did. */
   private static Duration silence(Evidence e, Log log) {
-    return Optional.ofNullable(e.files().written().get(log))
-        .flatMap(written -> e.task().ended().map(end -> Duration.between(written, end)))
-        .filter(Duration::isPositive)
+    Duration sinceWritten =
+        Optional.ofNullable(e.files().written().get(log))
+            .flatMap(written -> e.task().ended().map(end -> Duration.between(written, end)))
+            .orElse(Duration.ZERO);
+    return Collections.max(List.of(Duration.ZERO, sinceWritten, sinceStamped(e, log)));
+  }
+
+  /**
+   * The built-in executor writes to stderr at the very end, which hides when the task last did. A
+   * stamp with a zone tells.
+   */
+  private static Duration sinceStamped(Evidence e, Log log) {
+    List<String> own = Excerpt.ownLines(e, log);
+    return e.task()
+        .ended()
+        .filter(_ -> !own.isEmpty())
+        .flatMap(
+            end ->
+                Stamp.ofLine(own.getLast())
+                    .filter(stamp -> stamp.offset().isPresent())
+                    .map(stamp -> Duration.between(stamp.toInstant(ZoneOffset.UTC, end), end)))
+        // One from before the task's start was not written by its clock.
+        .filter(
+            age ->
+                e.task()
+                    .started()
+                    .flatMap(start -> e.task().ended().map(end -> Duration.between(start, end)))
+                    .filter(life -> life.compareTo(age) >= 0)
+                    .isPresent())
         .orElse(Duration.ZERO);
   }
 }

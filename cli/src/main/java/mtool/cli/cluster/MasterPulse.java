@@ -1,12 +1,10 @@
-package mtool.cli.events;
+package mtool.cli.cluster;
 
 import java.net.URI;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.regex.Pattern;
-import mtool.cli.cluster.Cluster;
-import mtool.cli.cluster.OperatorApi;
 import mtool.cli.failure.Failure;
 import mtool.cli.time.Deadline;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Tells from the master's metrics, which are small, whether any task has changed or the leader has.
  */
-final class MasterPulse {
+public final class MasterPulse {
   private static final Pattern TELLING =
       Pattern.compile("tasks_.*|valid_status_updates|slaves_.*|slave_re.*");
 
@@ -29,13 +27,13 @@ final class MasterPulse {
   private @Nullable URI leader;
   private boolean failedOver;
 
-  MasterPulse(Cluster cluster) {
+  public MasterPulse(Cluster cluster) {
     this.cluster = cluster;
     this.nextBlindLook = cluster.clock.after(Duration.ZERO);
   }
 
   /** Whether anything may have changed since the last call. */
-  boolean hasChanged() {
+  public boolean hasChanged() {
     Map<String, Double> metrics = new HashMap<>();
     Duration away = cluster.clock.since(lookedAt);
     try {
@@ -66,12 +64,12 @@ final class MasterPulse {
   }
 
   /** The look that followed a change has failed, so the change still stands. */
-  void forget() {
+  public void forget() {
     last = Map.of("", 0.0);
   }
 
   /** Whether the leader has changed since this was last asked. */
-  boolean takeFailover() {
+  public boolean takeFailover() {
     boolean was = failedOver;
     failedOver = false;
     return was;
