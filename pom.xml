@@ -191,6 +191,7 @@
                     <mainClass>${main.class}</mainClass>
                     <manifestEntries>
                       <Implementation-Version>${project.version}</Implementation-Version>
+                      <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
                     </manifestEntries>
                   </transformer>
                 </transformers>

@@ -18,7 +18,10 @@ final class GenerateMessages {
     Path output = Files.createDirectories(Path.of(args[1]));
     Path done = output.resolveSibling("messages.done");
     if (Files.exists(done)
-        && Files.getLastModifiedTime(done).compareTo(Files.getLastModifiedTime(protoc)) > 0) {
+        && Math.max(
+                protoc.toFile().lastModified(),
+                Path.of("../build/GenerateMessages.java").toFile().lastModified())
+            < done.toFile().lastModified()) {
       return;
     }
     Path descriptors = protoc.resolveSibling("mesos.descriptors");
@@ -30,6 +33,7 @@ final class GenerateMessages {
     for (FileDescriptor file :
         List.of(
             org.apache.mesos.v1.Protos.getDescriptor(),
+            org.apache.mesos.v1.agent.Protos.getDescriptor(),
             org.apache.mesos.v1.executor.Protos.getDescriptor(),
             org.apache.mesos.v1.scheduler.Protos.getDescriptor())) {
       set.addFile(file.toProto());

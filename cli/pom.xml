@@ -136,6 +136,12 @@
       <groupId>org.jline</groupId>
       <artifactId>jline-terminal-ffm</artifactId>
       <version>4.6.0</version>
+      <exclusions>
+        <exclusion>
+          <groupId>org.jline</groupId>
+          <artifactId>jline-native</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <!-- These two are for the ZooKeeper server that the tests start. -->
     <dependency>

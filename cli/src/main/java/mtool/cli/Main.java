@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.Console;
 import java.io.FileDescriptor;
+import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.nio.file.Path;
 import java.util.EnumSet;
@@ -37,6 +38,7 @@ public final class Main {
     HeadStart.begin(List.of(arguments), env);
     Terminal terminal =
         new Terminal(
+            new FileInputStream(FileDescriptor.in),
             new FileOutputStream(FileDescriptor.out),
             new FileOutputStream(FileDescriptor.err),
             terminals(),
@@ -55,15 +57,11 @@ public final class Main {
     String told = System.getProperty("mtool.terminals");
     if (told == null) {
       Console console = System.console();
-      told = console != null && console.isTerminal() ? "12" : "";
+      told = console != null && console.isTerminal() ? "012" : "";
     }
     Set<Channel> terminals = EnumSet.noneOf(Channel.class);
-    if (told.contains("1")) {
-      terminals.add(Channel.OUT);
-    }
-    if (told.contains("2")) {
-      terminals.add(Channel.ERR);
-    }
+    List<Channel> byDescriptor = List.of(Channel.IN, Channel.OUT, Channel.ERR);
+    told.chars().forEach(digit -> terminals.add(byDescriptor.get(digit - '0')));
     return terminals;
   }
 

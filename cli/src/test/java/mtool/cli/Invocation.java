@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -44,7 +45,11 @@ final class Invocation {
               thread = Thread.currentThread();
               return Cli.run(
                   List.of(arguments),
-                  new Context(new Terminal(out, err, terminals, all), all, null, clock));
+                  new Context(
+                      new Terminal(InputStream.nullInputStream(), out, err, terminals, all),
+                      all,
+                      null,
+                      clock));
             });
   }
 

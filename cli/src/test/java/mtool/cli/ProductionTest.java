@@ -135,8 +135,12 @@ class ProductionTest extends WithFakeMesos {
     mesos.add(
         "t",
         "RUNNING",
-        "Preparing rootfs at '/var/lib/mesos/r'\nChanging root to /var/lib/mesos/r\n"
-            + "WARNING: Your kernel does not support swap limit capabilities or the cgroup is not mounted. Memory limited without swap.\nmine\n");
+"""
+Preparing rootfs at '/var/lib/mesos/r'
+Changing root to /var/lib/mesos/r
+WARNING: Your kernel does not support swap limit capabilities or the cgroup is not mounted. Memory limited without swap.
+mine
+""");
     assertThat(mesos.mtool("logs", "t", "--no-mesos").exits(0).out()).isEqualTo("mine\n");
   }
 

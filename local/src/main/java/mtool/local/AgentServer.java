@@ -28,6 +28,7 @@ final class AgentServer {
   private final Machine machine;
   private final Agent agent;
   private final AgentViews views;
+  private final AgentApi api;
   private volatile Phase phase = Phase.RUNNING;
   private volatile HttpServer server;
 
@@ -35,6 +36,7 @@ final class AgentServer {
     this.machine = machine;
     this.agent = agent;
     this.views = new AgentViews(machine);
+    this.api = new AgentApi(machine);
     this.server = Exchange.serve(0, this::handle);
     machine.agentPort = server.getAddress().getPort();
   }
@@ -85,15 +87,15 @@ final class AgentServer {
       FilesApi.handle(exchange, phase == Phase.RECOVERING ? Map.of() : locked(views::attached));
     } else if (phase != Phase.RUNNING) {
       throw recovering();
+    } else if (route.equals("/api/v1")) {
+      api.handle(exchange);
     } else {
       exchange.json(
           switch (route) {
             case "/state" -> locked(views::state);
             case "/monitor/statistics" -> locked(views::statistics);
             case "/version" -> MasterViews.version();
-            case "/api/v1" ->
-                TaskViews.getTasks(
-                    exchange.operatorCall().path("type").asText(), machine, "launched_tasks");
+
             default -> throw Exchange.noRoute();
           });
     }

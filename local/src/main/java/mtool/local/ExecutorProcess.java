@@ -85,7 +85,7 @@ final class ExecutorProcess {
             });
   }
 
-  private static Map<String, String> environment(Machine machine, Container container) {
+  static Map<String, String> environment(Machine machine, Container container) {
     Map<String, String> env = new HashMap<>();
 
     env.put("LIBPROCESS_IP", "127.0.0.1");

@@ -78,7 +78,7 @@ class InstallIT {
                     Installed.CHECKOUT.toString())
                 .succeeded()
                 .out())
-        .contains("FAILED", "It exited with code 7.");
+        .contains("FAILED", "It exited with code 7");
   }
 
   @Test

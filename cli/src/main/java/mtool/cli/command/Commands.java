@@ -19,6 +19,7 @@ public final class Commands {
           "inspect",
           "ls",
           "cp",
+          "exec",
           "save",
           "collect",
           "agents",
@@ -91,6 +92,7 @@ public final class Commands {
       case "local" -> new LocalCommand();
       case "help" -> new HelpCommand();
       case "version" -> new VersionCommand();
+      case "exec" -> new ExecCommand();
       case "demo" -> new DemoCommand();
       default -> throw new IllegalArgumentException(name);
     };

@@ -54,10 +54,22 @@ final class DemoCommand extends Subcommand {
           "--",
           "sh",
           "-c",
-          "echo hi; echo oops >&2; exit 7");
+          "echo hi; echo FATAL: no input >&2; exit 7");
+      step(context, "When you are paged, start here.", 0, "triage");
+      step(context, "Every change, in order.", 0, "events");
       step(context, "Both are over, and so are their frameworks.", 0, "ps", "-a");
       step(context, "Their output can still be read.", 0, "logs", "report");
       step(context, "And so can the reason for the failure.", 0, "why", "report");
+      String record = cluster.workDir().resolve("report.zip").toString();
+      step(
+          context,
+          "A record keeps all that past the sandbox.",
+          0,
+          "save",
+          "report",
+          "--to",
+          record);
+      step(context, "Whoever you send it to needs no cluster.", 0, "logs", "--archive", record);
     }
     terminal.println(
         "\nTo repeat this yourself, start 'mtool local'. For a real cluster, set MESOS_MASTER.");

@@ -12,8 +12,8 @@ enum Exit {
   UNREACHABLE(4, "master or agent unreachable"),
   REFUSED(5, "credentials refused"),
   NO_FILE(6, "no such file, or no sandbox"),
-  NOT_RUN(Run.NOT_RUN, "run, attach: the task could not be run"),
-  CLOSED_PIPE(141, "run, attach: the reader of the output left first");
+  NOT_RUN(Run.NOT_RUN, "run, attach, exec: the task or command could not be run"),
+  CLOSED_PIPE(141, "run, attach, exec: the reader of the output left first");
 
   final int code;
   final String meaning;

@@ -31,10 +31,9 @@ public final class OutputFiles {
   /** Paths from the task's folder, the last written first. There are none under other executors. */
   public static List<String> of(Sandbox sandbox) {
     Map<String, Entry> found = new TreeMap<>();
-    for (Entry sign : sandbox.logs()) {
-      if (!isSign(sandbox.task(), sign.name())) {
-        continue;
-      } else if (sign.isFile() && sign.name().equals(SINGULARITY)) {
+    for (Entry sign :
+        sandbox.logs().stream().filter(entry -> isSign(sandbox.task(), entry.name())).toList()) {
+      if (sign.isFile() && sign.name().equals(SINGULARITY)) {
         found.put(SINGULARITY, sign);
       } else if (sign.name().equals("sandbox")) {
         list(sandbox, THERMOS)

@@ -163,7 +163,7 @@ final class StampedTimes implements LineTimes {
             Math.clamp(
                 below
                     + (long) (share * (above - below))
-                    + (step % 2 == 0 ? -1 : 1) * RunFile.CHUNK * 3L / 4,
+                    + (step % 2 == 0 ? -1L : 1L) * RunFile.CHUNK * 3L / 4,
                 low + 1,
                 high - RunFile.CHUNK / 2);
       }

@@ -46,6 +46,7 @@ import org.apache.hc.core5.http.HttpHost;
 import org.apache.hc.core5.http.config.Http1Config;
 import org.apache.hc.core5.http.io.SocketConfig;
 import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
+import org.apache.hc.core5.http.io.entity.EntityTemplate;
 import org.apache.hc.core5.io.CloseMode;
 import org.apache.hc.core5.pool.PoolConcurrencyPolicy;
 import org.apache.hc.core5.pool.PoolReusePolicy;
@@ -168,8 +169,12 @@ public final class Http implements AutoCloseable {
     if (credentials != null) {
       http.setHeader("Authorization", credentials.header);
     }
-    if (request.body() != null) {
-      http.setEntity(new ByteArrayEntity(request.body(), null));
+    Request.Body body = request.body();
+    if (body != null) {
+      http.setEntity(
+          body instanceof Request.Bytes(byte[] bytes)
+              ? new ByteArrayEntity(bytes, null)
+              : new EntityTemplate(-1, null, null, body::writeTo));
     }
     boolean reusable = false;
     try {

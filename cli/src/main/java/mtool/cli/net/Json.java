@@ -134,7 +134,7 @@ public final class Json {
     int length =
         lenient ? Math.min(LONGEST_EXCERPT, parser.getTextLength()) : parser.getTextLength();
     cost += NODE_COST + length;
-    if (cost > (lenient ? 2 : 1) * LARGEST_PART) {
+    if (cost > (lenient ? 2L : 1L) * LARGEST_PART) {
       throw new StreamConstraintsException("one task, agent or framework takes more than 8 MiB");
     }
     return switch (parser.currentToken()) {

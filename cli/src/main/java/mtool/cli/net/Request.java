@@ -2,6 +2,8 @@ package mtool.cli.net;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.IOException;
+import java.io.OutputStream;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.util.HashMap;
@@ -16,21 +18,52 @@ import org.jspecify.annotations.Nullable;
  * @param repeatable whether it may be sent again after a reply that was cut off
  * @param silence how long the reply may be silent, or null for the usual time
  */
-@SuppressWarnings("ArrayRecordComponent")
 public record Request(
     String route,
     String query,
     Map<String, String> headers,
-    byte @Nullable [] body,
+    @Nullable Body body,
     boolean repeatable,
     @Nullable Duration silence) {
+  /** What is posted. */
+  public interface Body {
+    void writeTo(OutputStream out) throws IOException;
+  }
+
+  /** A body whose length is known beforehand. Any other is sent in chunks, as it is written. */
+  @SuppressWarnings("ArrayRecordComponent")
+  record Bytes(byte[] bytes) implements Body {
+    @Override
+    public void writeTo(OutputStream out) throws IOException {
+      out.write(bytes);
+    }
+  }
+
   public static Request get(String route) {
     return new Request(route, "", Map.of(), null, true, null);
   }
 
   /** A v1 API call. Mesos takes the type only without a charset. */
   public static Request post(String route, String type, byte[] body) {
-    return new Request(route, "", Map.of("Content-Type", type, "Accept", type), body, false, null);
+    return new Request(
+        route, "", Map.of("Content-Type", type, "Accept", type), new Bytes(body), false, null);
+  }
+
+  /** A v1 API call that is a stream of messages. */
+  public static Request stream(String route, String messageType, Body body) {
+    return new Request(
+        route,
+        "",
+        Map.of(
+            "Content-Type",
+            "application/recordio",
+            "Message-Content-Type",
+            messageType,
+            "Accept",
+            messageType),
+        body,
+        false,
+        null);
   }
 
   public Request with(String name, Object value) {

@@ -72,6 +72,12 @@ public final class Server {
     return failure.getCause() instanceof SocketTimeoutException e && !RequestFailures.neverSent(e);
   }
 
+  /** Whether a request that failed so may have been carried out all the same. */
+  public static boolean mayHaveRun(Failure failure) {
+    return HttpError.is(failure, 502, 504)
+        || (failure.getCause() instanceof IOException e && !RequestFailures.neverSent(e));
+  }
+
   /** Asks for a route that old versions serve only with {@code .json}, and remembers which. */
   public <T> T sendEitherSpelling(Request request, Reply.Reader<T> reader) {
     Boolean known = needsJsonSuffix.get(request.route());

@@ -43,7 +43,7 @@ final class FileGlob {
     for (int folders = 0; !queue.isEmpty(); ) {
       Entry entry = queue.removeFirst();
       if (!RecordReader.isSafe(entry.name())) {
-        continue;
+        remark.accept("'" + entry.name() + "' is left out, since a record cannot hold that name");
       } else if (folders > MOST_FOLDERS || found.size() > MOST_FILES) {
         remark.accept(
             "--file '"

@@ -1,7 +1,8 @@
 package mtool.cli.term;
 
-/** Where output goes. */
+/** One of the three standard streams. */
 public enum Channel {
+  IN,
   OUT,
   ERR
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Map;
 import java.util.Set;
@@ -14,6 +15,7 @@ import mtool.cli.text.Text;
 public final class Terminal {
   private static final int LONGEST_REMARK = 1500;
 
+  public final InputStream in;
   private final Output out;
   private final Output err;
   private final Set<Channel> terminals;
@@ -22,7 +24,12 @@ public final class Terminal {
   private boolean transientLine;
 
   public Terminal(
-      OutputStream out, OutputStream err, Set<Channel> terminals, Map<String, String> env) {
+      InputStream in,
+      OutputStream out,
+      OutputStream err,
+      Set<Channel> terminals,
+      Map<String, String> env) {
+    this.in = in;
     this.out = new Output(out);
     this.err = new Output(err);
     this.terminals = terminals;
@@ -122,9 +129,9 @@ public final class Terminal {
     }
     synchronized (remarking) {
       // On a screen, an open line of stdout is in the way too.
-      boolean open = err.midLine || (terminals.size() == 2 && out.midLine);
+      boolean open = err.midLine || (sharesAScreen() && out.midLine);
       byte[] bytes = ((transientLine ? "\r\033[K" : open ? "\n" : "") + text).getBytes(UTF_8);
-      out.midLine &= terminals.size() < 2;
+      out.midLine &= !sharesAScreen();
       transientLine = isTransient;
       try {
         err.write(bytes, 0, bytes.length);
@@ -138,5 +145,9 @@ public final class Terminal {
 
   private Output output(Channel channel) {
     return channel == Channel.OUT ? out : err;
+  }
+
+  private boolean sharesAScreen() {
+    return isTerminal(Channel.OUT) && isTerminal(Channel.ERR);
   }
 }

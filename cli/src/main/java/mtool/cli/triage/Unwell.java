@@ -69,7 +69,7 @@ public record Unwell(
   /** A STAGING task has no status and so no time, but its sandbox has. */
   static List<Unwell> tasks(List<Task> unwell, Sandboxes sandboxes, Clock clock) {
     Deadline end = clock.after(PATIENCE);
-    Map<Task, Background<Optional<Instant>>> staged = new IdentityHashMap<>();
+    IdentityHashMap<Task, Background<Optional<Instant>>> staged = new IdentityHashMap<>();
     unwell.stream()
         .filter(task -> task.changed().isEmpty())
         .limit(MOST_LOOKED_AT)
