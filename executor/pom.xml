@@ -31,6 +31,10 @@
     <plugins>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
+        <configuration>
+          <!-- This leaves out the scheduler's and the agent's messages, and HTTP/2. -->
+          <minimizeJar>true</minimizeJar>
+        </configuration>
       </plugin>
       <!-- The packaging takes the licences from these jars. -->
       <plugin>

@@ -20,6 +20,7 @@ public final class Training {
             "logs -f -p " + task,
             "ps -a",
             "why " + task,
+            "triage",
             "ls " + task,
             "status")) {
       if (Main.run(line.split(" ", -1)) != 0) {

@@ -20,7 +20,6 @@ import mtool.executor.launch.Inheritance;
 import mtool.executor.launch.Launches;
 import mtool.executor.process.Libc;
 import mtool.executor.process.Processes;
-import mtool.executor.times.Sampler;
 import org.jspecify.annotations.Nullable;
 
 /** The one thread that feeds the lifecycle and carries out its effects. */
@@ -63,11 +62,11 @@ final class Loop implements Executor {
     // Linking to the C library is slow, so it happens while the agent answers SUBSCRIBE.
     Processes processes = new Processes(this);
     Libc.wipeVariable(Inheritance.TOKEN);
-    Sampler sampler = settings.timeIndex() ? new Sampler() : null;
+    TaskOutputs outputs = new TaskOutputs(settings, log::add);
     workers =
         new Workers(
             processes,
-            new Supervisor(launches, processes, sampler, this::apply),
+            new Supervisor(launches, processes, outputs, this::apply),
             new CheckRunner(processes, this, this::apply));
     try {
       while (exit == null) {
@@ -83,9 +82,7 @@ final class Loop implements Executor {
           processes.sweep();
         }
       }
-      if (sampler != null) {
-        sampler.finish();
-      }
+      outputs.finish();
       return exit;
     } finally {
       processes.killAll();

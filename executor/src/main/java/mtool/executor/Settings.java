@@ -14,13 +14,15 @@ import java.util.Map;
 import java.util.Set;
 import mtool.common.Durations;
 import mtool.executor.agent.AgentAddress;
+import mtool.executor.cap.LogCap;
 import mtool.executor.core.Policy;
 import mtool.executor.launch.Inheritance;
 import org.apache.mesos.v1.Protos.ExecutorID;
 import org.apache.mesos.v1.Protos.FrameworkID;
+import org.jspecify.annotations.Nullable;
 
 /** The executor's environment, as typed values. */
-record Settings(Policy policy, AgentAddress agent, boolean timeIndex) {
+record Settings(Policy policy, AgentAddress agent, boolean timeIndex, @Nullable LogCap cap) {
   private static final List<String> REQUIRED =
       List.of("MESOS_AGENT_ENDPOINT", "MESOS_FRAMEWORK_ID", "MESOS_EXECUTOR_ID");
 
@@ -43,6 +45,7 @@ record Settings(Policy policy, AgentAddress agent, boolean timeIndex) {
         duration(env, "MESOS_EXECUTOR_SHUTDOWN_GRACE_PERIOD", Duration.ofSeconds(5), problems);
     Duration linger = duration(env, "MTOOL_LINGER", Duration.ZERO, problems);
     boolean timeIndex = flag(env, "MTOOL_TIME_INDEX", true, problems);
+    LogCap cap = LogCap.of(env, problems);
     boolean checkpoint = flag(env, "MESOS_CHECKPOINT", false, problems);
     Policy policy =
         new Policy(
@@ -53,7 +56,7 @@ record Settings(Policy policy, AgentAddress agent, boolean timeIndex) {
             grace,
             linger,
             problems.isEmpty() ? null : String.join("; ", problems));
-    return new Settings(policy, agent(env), timeIndex);
+    return new Settings(policy, agent(env), timeIndex, cap);
   }
 
   private static AgentAddress agent(Map<String, String> env) {

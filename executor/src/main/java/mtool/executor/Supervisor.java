@@ -15,8 +15,6 @@ import mtool.executor.launch.Launches;
 import mtool.executor.process.Family;
 import mtool.executor.process.Processes;
 import mtool.executor.process.Program;
-import mtool.executor.times.Sampler;
-import org.jspecify.annotations.Nullable;
 
 /** Carries out the lifecycle's effects on tasks, and tells it what came of them. */
 final class Supervisor {
@@ -25,15 +23,12 @@ final class Supervisor {
   private final Launches launches;
   private final Processes processes;
   private final Consumer<Input> lifecycle;
-  private final @Nullable Sampler sampler;
+  private final TaskOutputs outputs;
   private final Map<Integer, Running> running = new HashMap<>();
 
   Supervisor(
-      Launches launches,
-      Processes processes,
-      @Nullable Sampler sampler,
-      Consumer<Input> lifecycle) {
-    this.sampler = sampler;
+      Launches launches, Processes processes, TaskOutputs outputs, Consumer<Input> lifecycle) {
+    this.outputs = outputs;
     this.launches = launches;
     this.processes = processes;
     this.lifecycle = lifecycle;
@@ -51,29 +46,31 @@ final class Supervisor {
         throw new LaunchException(start.refusal());
       }
       Program program = launches.task(start.task(), folder);
-      if (sampler != null) {
-        sampler.add(key, launches.outputFolder(folder));
-      }
+
       running.put(
           key,
           new Running(
               program,
               processes.spawn(
-                  program,
+                  outputs.prepare(key, program, launches.outputFolder(folder)),
                   new Family.Listener() {
                     @Override
                     public void exited(Family family, ExitStatus status, Usage usage) {
+                      outputs.drain(key);
                       lifecycle.accept(new Input.Exited(key, status, usage));
                     }
 
                     @Override
                     public void gone() {
+                      outputs.drain(key);
                       lifecycle.accept(new Input.Gone(key));
                     }
                   })));
       return new Input.Started(key, folder);
     } catch (LaunchException | IOException e) {
       return new Input.LaunchFailed(key, folder, String.valueOf(e.getMessage()));
+    } finally {
+      outputs.started(key);
     }
   }
 
@@ -91,8 +88,6 @@ final class Supervisor {
 
   void release(int key) {
     running.remove(key);
-    if (sampler != null) {
-      sampler.remove(key);
-    }
+    outputs.release(key);
   }
 }

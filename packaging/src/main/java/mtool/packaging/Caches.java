@@ -17,7 +17,7 @@ final class Caches {
 
   private Caches() {}
 
-  static void train(Path home) throws IOException, InterruptedException {
+  static void train(Path home, Path executorHome) throws IOException, InterruptedException {
     // Not beside the stage: a path in MTOOL_EXECUTOR_JAVA_OPTS cannot hold a space.
     Path scratch = Files.createTempDirectory("mtool-training");
     Path mtool = home.resolve("bin/mtool");
@@ -46,19 +46,27 @@ final class Caches {
                       Base64.getEncoder()
                           .encodeToString(
                               "seq 300000; echo oops >&2; sleep 0.5 & exit 7".getBytes(UTF_8))));
-      Tree.run(
-          env,
-          7,
-          mtool,
-          "run",
-          "--task",
-          task,
-          "--env",
-          "EXECUTOR=" + home.resolve("libexec/mtool-executor"),
-          "--env",
-          "MTOOL_EXECUTOR_JAVA_OPTS=" + RECORD + scratch.resolve("mtool-executor"));
-      // The recording is written as the executor exits.
-      local.children().forEach(executor -> executor.onExit().join());
+      // A cache fits only the runtime that it was made with, so each of the two executors has its
+      // own.
+      for (Path launcher :
+          List.of(
+              home.resolve("libexec/mtool-executor"), executorHome.resolve("bin/mtool-executor"))) {
+        Path recording = scratch.resolve("executor");
+        Tree.run(
+            env,
+            7,
+            mtool,
+            "run",
+            "--task",
+            task,
+            "--env",
+            "EXECUTOR=" + launcher,
+            "--env",
+            "MTOOL_EXECUTOR_JAVA_OPTS=" + RECORD + recording);
+        // The recording is written as the executor exits.
+        local.children().forEach(executor -> executor.onExit().join());
+        create(launcher.startsWith(home) ? home : executorHome, "mtool-executor", recording);
+      }
       java(
           home,
           "mtool",
@@ -68,20 +76,23 @@ final class Caches {
           "-Dmtool.terminals=",
           "mtool.cli.Training",
           "training");
-      for (String program : List.of("mtool", "mtool-executor")) {
-        java(
-            home,
-            program,
-            env,
-            "-XX:AOTMode=create",
-            "-XX:AOTConfiguration=" + scratch.resolve(program),
-            "-XX:AOTCache=" + home.resolve("lib/" + program + ".aot"));
-      }
+      create(home, "mtool", scratch.resolve("mtool"));
     } finally {
       local.destroy();
       local.waitFor();
       Tree.delete(scratch);
     }
+  }
+
+  private static void create(Path home, String program, Path recording)
+      throws IOException, InterruptedException {
+    java(
+        home,
+        program,
+        Map.of(),
+        "-XX:AOTMode=create",
+        "-XX:AOTConfiguration=" + recording,
+        "-XX:AOTCache=" + home.resolve("lib/" + program + ".aot"));
   }
 
   private static void java(Path home, String program, Map<String, String> env, String... arguments)

@@ -4,8 +4,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Lays out the two installations, as they are before they are packed. */
 record Stage(Path root, String version, Path cli, Path executor) {
@@ -13,31 +13,26 @@ record Stage(Path root, String version, Path cli, Path executor) {
   private static final String MODULES =
       "java.base,java.logging,java.management,java.security.sasl,java.xml,jdk.httpserver,jdk.net,jdk.unsupported";
 
-  /** The CLI's holds the executor too, and one runtime serves both, so one cache does. */
-  void layOut() throws IOException, InterruptedException {
-    Tree.run(
-        Map.of(),
-        0,
-        Path.of(System.getProperty("java.home"), "bin", "jlink"),
-        "--add-modules",
-        MODULES,
-        "--strip-java-debug-attributes",
-        "--no-header-files",
-        "--no-man-pages",
-        "--output",
-        cli.resolve("runtime"));
-    program("mtool", "cli", "bin");
-    program("mtool-executor", "executor", "libexec");
-    OldClasses.upgrade(cli.resolve("lib/mtool.jar"), "picocli");
-    Caches.train(cli);
+  /** The executor is unpacked into sandboxes, so it gets a runtime with only what it can use. */
+  private static final String EXECUTOR_MODULES = "java.base,java.logging,jdk.net,jdk.unsupported";
 
-    Tree.copy(cli.resolve("runtime"), executor.resolve("runtime"));
-    Tree.copy(cli.resolve("libexec"), executor.resolve("bin"));
-    for (String suffix : List.of(".jar", ".options", ".aot")) {
-      Tree.copy(
-          cli.resolve("lib/mtool-executor" + suffix),
-          executor.resolve("lib/mtool-executor" + suffix));
-    }
+  /** The CLI's holds the executor too, for {@code local}. */
+  void layOut() throws IOException, InterruptedException {
+    link(cli, "--add-modules", MODULES);
+    // What it loads is in its AOT cache, so the rest may as well be compressed.
+    link(
+        executor,
+        "--add-modules",
+        EXECUTOR_MODULES,
+        "--compress",
+        "zip-6",
+        "--exclude-files",
+        "**/bin/keytool,**/lib/jexec,**/lib/jrt-fs.jar,**/lib/classlist");
+    program(cli, "mtool", "cli", "bin");
+    program(cli, "mtool-executor", "executor", "libexec");
+    program(executor, "mtool-executor", "executor", "bin");
+    OldClasses.upgrade(cli.resolve("lib/mtool.jar"), "picocli");
+    Caches.train(cli, executor);
     Tree.write(executor.resolve("THIRD-PARTY.txt"), licences("executor"));
 
     Tree.write(cli.resolve("THIRD-PARTY.txt"), licences("cli"));
@@ -52,14 +47,32 @@ record Stage(Path root, String version, Path cli, Path executor) {
     Tree.copy(root.resolve("packaging/examples"), cli.resolve("share/doc/mtool/examples"));
   }
 
-  private void program(String name, String module, String launcherFolder) throws IOException {
-    Path launcher = cli.resolve(launcherFolder).resolve(name);
+  private static void link(Path home, String... options) throws IOException, InterruptedException {
+    Tree.run(
+        Map.of(),
+        0,
+        Stream.concat(
+                Stream.of(
+                    Path.of(System.getProperty("java.home"), "bin", "jlink"),
+                    "-J-XX:TieredStopAtLevel=1",
+                    "--strip-java-debug-attributes",
+                    "--no-header-files",
+                    "--no-man-pages",
+                    "--output",
+                    home.resolve("runtime")),
+                Stream.of(options))
+            .toArray());
+  }
+
+  private void program(Path home, String name, String module, String launcherFolder)
+      throws IOException {
+    Path launcher = home.resolve(launcherFolder).resolve(name);
     Tree.copy(root.resolve("packaging/launchers/" + name), launcher);
     Files.setPosixFilePermissions(launcher, PosixFilePermissions.fromString("rwxr-xr-x"));
     Tree.copy(
         root.resolve("packaging/launchers/" + name + ".options"),
-        cli.resolve("lib/" + name + ".options"));
-    Tree.copy(root.resolve(module + "/target/program.jar"), cli.resolve("lib/" + name + ".jar"));
+        home.resolve("lib/" + name + ".options"));
+    Tree.copy(root.resolve(module + "/target/program.jar"), home.resolve("lib/" + name + ".jar"));
   }
 
   private String licences(String module) throws IOException {

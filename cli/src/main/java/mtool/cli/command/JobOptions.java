@@ -3,6 +3,7 @@ package mtool.cli.command;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import mtool.cli.failure.Failure;
 import mtool.cli.run.JobRequest;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -83,6 +84,10 @@ public final class JobOptions {
   private Duration failoverTimeout = Duration.ofDays(7);
 
   public JobRequest request() {
+    if (task.capsLogs() && executor == null && taskFile == null) {
+      throw Failure.usage(
+          "--log-max-size needs --executor, since only mtool-executor rotates logs");
+    }
     return new JobRequest(
         command,
         taskFile,

@@ -4,7 +4,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import mtool.cli.failure.Failure;
 import mtool.cli.run.TaskRequest;
+import mtool.common.RotatedLogs;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -70,8 +72,43 @@ final class TaskOptions {
       description = "Kill the task after this long (max_completion_time).")
   private @Nullable Duration timeout;
 
+  @Option(
+      names = "--log-max-size",
+      paramLabel = "SIZE",
+      description = "Rotate stdout and stderr at this size, such as 10M. It needs --executor.")
+  private @Nullable String logMaxSize;
+
+  @Option(
+      names = "--log-files",
+      paramLabel = "N",
+      description = "How many rotated files to keep of each. Default: 4.")
+  private @Nullable String logFiles;
+
+  boolean capsLogs() {
+    return logMaxSize != null;
+  }
+
+  /** The flags of the cap are the executor's variables. */
+  private List<String> variables() {
+    List<String> variables = new ArrayList<>(env);
+    try {
+      if (logMaxSize != null) {
+        variables.add(RotatedLogs.MAX_SIZE + "=" + RotatedLogs.size("--log-max-size", logMaxSize));
+      }
+      if (logFiles != null) {
+        variables.add(RotatedLogs.FILES + "=" + RotatedLogs.files("--log-files", logFiles));
+      }
+    } catch (IllegalArgumentException e) {
+      throw new Failure.Usage(String.valueOf(e.getMessage())).because(e);
+    }
+    if (logFiles != null && logMaxSize == null) {
+      throw Failure.usage("--log-files needs --log-max-size");
+    }
+    return variables;
+  }
+
   TaskRequest request() {
     return new TaskRequest(
-        cpus, mem, disk, gpus, ports, env, envFiles, uris, labels, user, image, timeout);
+        cpus, mem, disk, gpus, ports, variables(), envFiles, uris, labels, user, image, timeout);
   }
 }

@@ -187,6 +187,29 @@ public final class LogFiles {
     return all.toByteArray();
   }
 
+  /**
+   * The log as it is now, if it has rotated since it was listed. One that never has is not asked
+   * about.
+   */
+  Optional<LogFiles> ifRotatedSince() {
+    if (settled || sizes.size() == 1) {
+      return Optional.empty();
+    }
+    List<Entry> now = file.parent().list(name -> name.startsWith(name()));
+    LogFiles fresh =
+        new LogFiles(
+            file,
+            false,
+            true,
+            now,
+            now.stream()
+                .filter(entry -> entry.name().equals(name()) && entry.isFile())
+                .mapToLong(Entry::size)
+                .sum());
+    return Optional.of(fresh)
+        .filter(_ -> fresh.size(0) < size(0) || !fresh.rotated(now).equals(rotated(related)));
+  }
+
   /** Whether our executor has deleted its oldest part, to keep within a cap. */
   public boolean hasLostItsStart() {
     return related.stream().anyMatch(entry -> suffix(entry).equals(RotatedLogs.GONE_SUFFIX));

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Opens logs: finds the files, and works out where to start and to stop in them. */
 final class LogOpener {
+  private static final int ATTEMPTS = 4;
+
   private LogOpener() {}
 
   /** {@code lines} is how many of the last lines, or null for all. */
@@ -41,7 +43,7 @@ final class LogOpener {
         Source source =
             new Source(
                 Optional.of(task), task.name(), name, names.size() > 1 && name.equals("stderr"));
-        opening.add(Background.start(() -> open(job, log, source, lines)));
+        opening.add(Background.start(() -> openSteadily(job, log, source, lines)));
       } catch (Failure.Missing | Failure.NotAFile failure) {
         unreadable.add(failure);
       }
@@ -51,6 +53,23 @@ final class LogOpener {
     }
     unreadable.forEach(failure -> job.listener().problem(task.id(), failure));
     return opening.stream().map(Background::get).toList();
+  }
+
+  /** A place that was worked out while the files were being renamed is worked out again. */
+  private static LogStream openSteadily(
+      LogJob job, LogFiles listed, Source source, @Nullable Long lines) {
+    LogFiles log = listed;
+    for (int attempt = 1; ; attempt++) {
+      LogStream stream = open(job, log, source, lines);
+      LogFiles again =
+          attempt == ATTEMPTS || (lines == null && !job.options().needsTimes())
+              ? null
+              : log.ifRotatedSince().orElse(null);
+      if (again == null) {
+        return stream;
+      }
+      log = again;
+    }
   }
 
   static LogStream open(LogJob job, LogFiles log, Source source, @Nullable Long lines) {

@@ -19,15 +19,22 @@ import java.util.Locale;
 @SuppressWarnings("restricted")
 public enum Libc {
   CHDIR,
+  CLOSE,
+  DUP2,
   EVENTFD,
   EVENTFD_WRITE,
+  FCNTL,
   GETENV,
   GETPID,
   GETRUSAGE,
   INOTIFY_ADD_WATCH,
   INOTIFY_INIT1,
   INOTIFY_RM_WATCH,
+  IOCTL,
   KILL,
+  LSEEK,
+  OPEN,
+  PIPE2,
   POLL,
   POSIX_SPAWN,
   POSIX_SPAWN_FILE_ACTIONS_ADDCLOSE,
@@ -40,9 +47,11 @@ public enum Libc {
   POSIX_SPAWNATTR_SETSIGMASK,
   PRCTL,
   READ,
+  SPLICE,
   STRERROR,
   WAIT4,
-  WAITID;
+  WAITID,
+  WRITE;
 
   private static final MethodHandle CALL =
       Linker.nativeLinker()
@@ -62,7 +71,7 @@ public enum Libc {
 
   /** Calls a function that returns an int. */
   public int call(long... arguments) {
-    return (int) callForPointer(arguments);
+    return (int) callForLong(arguments);
   }
 
   /** The bytes with a NUL after them, as an address. */
@@ -75,7 +84,7 @@ public enum Libc {
   /** Wipes a variable's value from the memory that {@code /proc/PID/environ} shows. */
   public static void wipeVariable(String name) {
     try (Arena arena = Arena.ofConfined()) {
-      long value = GETENV.callForPointer(string(arena, name.getBytes(UTF_8)));
+      long value = GETENV.callForLong(string(arena, name.getBytes(UTF_8)));
       if (value != 0) {
         MemorySegment.ofAddress(value)
             .reinterpret(textAt(value).getBytes(UTF_8).length)
@@ -85,14 +94,15 @@ public enum Libc {
   }
 
   static String errorText(int errno) {
-    return textAt(STRERROR.callForPointer(errno));
+    return textAt(STRERROR.callForLong(errno));
   }
 
   private static String textAt(long pointer) {
     return MemorySegment.ofAddress(pointer).reinterpret(Integer.MAX_VALUE).getString(0);
   }
 
-  private long callForPointer(long... arguments) {
+  /** Calls a function that returns a pointer or an offset. */
+  public long callForLong(long... arguments) {
     long[] a = Arrays.copyOf(arguments, 6);
     try {
       return (long) CALL.invokeExact(address, a[0], a[1], a[2], a[3], a[4], a[5]);

@@ -1,20 +1,25 @@
 package mtool.executor.times;
 
+import java.io.BufferedInputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.NoSuchElementException;
 import java.util.Objects;
 import mtool.common.TimeIndex;
 import org.jspecify.annotations.Nullable;
 
 /** One output file and its index. After any failure to write, the index simply ends. */
-final class IndexedFile {
+public final class IndexedFile {
   private static final int MOST_ROTATIONS = 100;
 
   private static final int TAIL = 64;
@@ -28,9 +33,10 @@ final class IndexedFile {
   private int generation;
   private long millis;
   private boolean broken;
+  private boolean begun;
 
   /** Notes what the file holds before the task starts. It writes nothing yet. */
-  IndexedFile(Path file, long now) {
+  public IndexedFile(Path file, long now) {
     this.file = file;
     this.index = file.resolveSibling(file.getFileName() + TimeIndex.SUFFIX);
     this.last = Objects.requireNonNullElse(stat(file), new Stat(null, 0));
@@ -38,13 +44,61 @@ final class IndexedFile {
     this.millis = now;
   }
 
-  void begin() {
+  /** Renames a log's files. */
+  public interface Rotation {
+    void run() throws IOException;
+  }
+
+  /**
+   * Has a rotation carried out, and records it. Sampling alone could not tell how many had passed.
+   */
+  public synchronized void rotate(Rotation rotation, int filesKept) throws IOException {
+    long now = System.currentTimeMillis();
+    begin();
+    sample(now);
+    rotation.run();
+    generation++;
+    append(TimeIndex.Kind.ROTATED, 0, now);
+    last = new Stat(null, 0);
+    tail = new byte[0];
+    if (generation > filesKept && !broken) {
+      dropBefore(generation - filesKept);
+    }
+  }
+
+  /** Replaces the index by one that starts with the oldest generation that is still on the disk. */
+  private void dropBefore(int oldest) {
+    Path shorter = Path.of(index + ".new");
+    try (InputStream in = new BufferedInputStream(Files.newInputStream(index));
+        OutputStream out = Files.newOutputStream(shorter)) {
+      out.write(in.readNBytes(TimeIndex.RECORD));
+      TimeIndex.Sample first;
+      do {
+        first = TimeIndex.decode(in.readNBytes(TimeIndex.RECORD), 0).getFirst();
+      } while (first.generation() < oldest);
+      out.write(
+          TimeIndex.encode(
+              new TimeIndex.Sample(
+                  first.millis(), TimeIndex.Kind.START, first.generation(), first.size())));
+      in.transferTo(out);
+      Files.move(shorter, index, StandardCopyOption.ATOMIC_MOVE);
+    } catch (IOException | TimeIndex.UnusableException | NoSuchElementException _) {
+      // The longer index is still right.
+      var _ = shorter.toFile().delete();
+    }
+  }
+
+  synchronized void begin() {
+    if (begun) {
+      return;
+    }
+    begun = true;
     write(TimeIndex.header(), StandardOpenOption.CREATE_NEW);
     append(TimeIndex.Kind.START, last.size(), millis);
   }
 
   /** Records any change, as having happened at the given time. */
-  void sample(long when) {
+  synchronized void sample(long when) {
     // "echo >/dev/stderr" truncates the file, and may leave it longer than it was.
     boolean rewritten = !Arrays.equals(tail, readTail(file, last.size()));
     Stat now = stat(file);

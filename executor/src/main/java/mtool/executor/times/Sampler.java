@@ -32,8 +32,8 @@ public final class Sampler {
     Thread.ofPlatform().name("times").daemon().start(this::run);
   }
 
-  /** Call it just before the task starts. */
-  public void add(int key, Path folder) {
+  /** Call it just before the task starts. It returns the indexes of stdout and stderr. */
+  public List<IndexedFile> add(int key, Path folder) {
     long now = System.currentTimeMillis();
     Output output =
         new Output(
@@ -49,6 +49,7 @@ public final class Sampler {
             file.sample(System.currentTimeMillis());
           }
         });
+    return output.files();
   }
 
   /** Takes the last sample of a task. */
