@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 
 /** Makes what is released, in {@code packaging/target}. Arguments: the checkout and the version. */
 public final class Assemble {
-  private static final String RELEASED = "mtool.*\\.(tar\\.gz|deb)|mtool-[0-9].*\\.jar";
+  private static final String RELEASED = "mtool.*\\.(tar|tar\\.gz|deb)|mtool-[0-9].*\\.jar";
 
   private Assemble() {}
 
@@ -77,6 +77,11 @@ public final class Assemble {
                           "mtool-executor")))) {
         done.get();
       }
+    }
+    // Mesos's fetcher unpacks an archive into each sandbox, and gzip would be most of the launch.
+    try (Tarball plain =
+        new Tarball(target.resolve("mtool-executor" + platform.replace(".tar.gz", ".tar")))) {
+      plain.add(stage.executor(), "mtool-executor");
     }
     Path jar =
         Files.copy(

@@ -46,8 +46,7 @@ final class Caches {
                       Base64.getEncoder()
                           .encodeToString(
                               "seq 300000; echo oops >&2; sleep 0.5 & exit 7".getBytes(UTF_8))));
-      // A cache fits only the runtime that it was made with, so each of the two executors has its
-      // own.
+      // A cache fits only the runtime that it was made with, so each executor has its own.
       for (Path launcher :
           List.of(
               home.resolve("libexec/mtool-executor"), executorHome.resolve("bin/mtool-executor"))) {

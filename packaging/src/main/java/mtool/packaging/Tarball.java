@@ -1,7 +1,9 @@
 package mtool.packaging;
 
+import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -11,13 +13,18 @@ import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import org.apache.commons.compress.archivers.tar.TarConstants;
 
-/** Writes a .tar.gz that belongs to root and that anybody can read. */
+/** Writes a .tar or a .tar.gz that belongs to root and that anybody can read. */
 final class Tarball implements Closeable {
   private final TarArchiveOutputStream tar;
   private final Set<String> folders = new HashSet<>();
 
   Tarball(Path file) throws IOException {
-    tar = new TarArchiveOutputStream(new GZIPOutputStream(Files.newOutputStream(file), 1 << 16));
+    OutputStream out = Files.newOutputStream(file);
+    tar =
+        new TarArchiveOutputStream(
+            file.toString().endsWith(".gz")
+                ? new GZIPOutputStream(out, 1 << 16)
+                : new BufferedOutputStream(out, 1 << 16));
     tar.setLongFileMode(TarArchiveOutputStream.LONGFILE_GNU);
   }
 

@@ -1,5 +1,6 @@
 package mtool.packaging;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -98,11 +99,19 @@ class ArchitectureTest {
         .layer("command")
         .definedBy("mtool.cli.command", "mtool.cli.term")
         .layer("jobs")
-        .definedBy("mtool.cli.logs", "mtool.cli.why", "mtool.cli.run")
+        .definedBy(
+            "mtool.cli.logs",
+            "mtool.cli.why",
+            "mtool.cli.crash",
+            "mtool.cli.triage",
+            "mtool.cli.events",
+            "mtool.cli.save",
+            "mtool.cli.exec",
+            "mtool.cli.run")
         .layer("find and files")
         .definedBy("mtool.cli.find", "mtool.cli.files")
         .layer("sources")
-        .definedBy("mtool.cli.cluster", "mtool.cli.config", "mtool.cli.net")
+        .definedBy("mtool.cli.cluster", "mtool.cli.archive", "mtool.cli.config", "mtool.cli.net")
         .layer("model")
         .definedBy("mtool.cli.model", "mtool.cli.text", "mtool.cli.failure", "mtool.cli.time")
         .whereLayer("jobs")
@@ -113,6 +122,7 @@ class ArchitectureTest {
         .mayOnlyAccessLayers("model")
         .whereLayer("model")
         .mayNotAccessAnyLayer()
+        .ensureAllClassesAreContainedInArchitectureIgnoring(resideOutsideOfPackage("mtool.cli.*.."))
         .check(CODE);
   }
 

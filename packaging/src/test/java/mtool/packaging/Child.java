@@ -48,7 +48,11 @@ final class Child implements AutoCloseable {
   }
 
   Child awaitOutput(String text) throws Exception {
-    await(text, () -> !process.isAlive() || (out() + err()).contains(text));
+    try {
+      await(text, () -> !process.isAlive() || (out() + err()).contains(text));
+    } catch (AssertionError late) {
+      throw new AssertionError("no '" + text + "' in: " + out() + err(), late);
+    }
     assertThat(out() + err()).contains(text);
     return this;
   }

@@ -131,10 +131,12 @@ class ExecIT {
       keys.append("stty size\r").flush();
       terminal.awaitOutput("30 100");
       Installed.shell("stty -F $(cat tty) rows 40 cols 90").succeeded();
-      keys.append(
-              "until [ \"$(stty size)\" = '40 90' ]; do sleep 0.1; done; sh -c 'echo re$0; exec sleep 600' sized\r")
-          .flush();
-      terminal.awaitOutput("resized");
+      keys.append("until [ \"$(stty size)\" = '40 90' ]; do sleep 0.1; done; sleep 601\r").flush();
+      Child.await(
+          "the new size",
+          () ->
+              ProcessHandle.allProcesses()
+                  .anyMatch(each -> each.info().commandLine().orElse("").endsWith("/sleep 601")));
       keys.append("\003").flush();
       terminal.awaitOutput("^C");
       keys.append("exit $?\r").flush();

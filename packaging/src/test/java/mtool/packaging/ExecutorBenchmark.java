@@ -63,34 +63,31 @@ class ExecutorBenchmark {
                 TASK_FINISHED),
         "the built-in",
         () -> launch(builtIn, TASK_FINISHED));
-    CommandInfo fetching =
-        CommandInfo.newBuilder()
-            .setValue("exec mtool-executor/bin/mtool-executor -c 'du -sm .'")
-            .addUris(CommandInfo.URI.newBuilder().setValue(Installed.EXECUTOR_ARCHIVE.toString()))
-            .build();
-    Pairs.compare(
-        "ACCEPT to RUNNING, archive fetched from the agent's disk",
-        "none",
-        5,
-        () ->
-            launch(
-                id -> Tasks.bare(id).setExecutor(Tasks.executor(id).setCommand(fetching)),
-                TASK_RUNNING),
-        "the built-in",
-        () -> launch(builtIn, TASK_RUNNING));
-    Pairs.report(
-        "Sandbox disk with the archive fetched",
-        TestCluster.shared()
-                .mtool("logs", "--stdout", "b" + (ids.get() - 1))
-                .succeeded()
-                .out()
-                .replaceAll("\\D", "")
-            + " MiB",
-        "none");
-    Pairs.report(
-        "The executor's archive",
-        "%.1f MB".formatted(Files.size(Installed.EXECUTOR_ARCHIVE) / 1e6),
-        "35 MB or less");
+    for (Path archive : List.of(Installed.EXECUTOR_TAR, Installed.EXECUTOR_ARCHIVE)) {
+      String kind = archive.toString().replaceFirst(".*(?=\\.tar)", "");
+      CommandInfo fetching =
+          CommandInfo.newBuilder()
+              .setValue("exec mtool-executor/bin/mtool-executor -c 'du -sm .'")
+              .addUris(CommandInfo.URI.newBuilder().setValue(archive.toString()).setCache(true))
+              .build();
+      Pairs.compare(
+          "ACCEPT to RUNNING, " + kind + " from the fetcher's cache",
+          "2x or less",
+          9,
+          () ->
+              launch(
+                  id -> Tasks.bare(id).setExecutor(Tasks.executor(id).setCommand(fetching)),
+                  TASK_RUNNING),
+          "the built-in",
+          () -> launch(builtIn, TASK_RUNNING));
+      String used =
+          TestCluster.shared().mtool("logs", "--stdout", "b" + (ids.get() - 1)).succeeded().out();
+      Pairs.report(
+          "Sandbox disk with the " + kind + " cached",
+          "%s MiB, from an archive of %.1f MB"
+              .formatted(used.replaceAll("\\D", ""), Files.size(archive) / 1e6),
+          "70 MiB or less");
+    }
   }
 
   @Test

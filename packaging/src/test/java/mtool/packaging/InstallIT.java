@@ -96,7 +96,8 @@ class InstallIT {
                     Installed.CLI_ARCHIVE.getParent().toString())
                 .succeeded()
                 .out())
-        .hasLineCount(5);
+        .hasLineCount(6);
+    assertThat(Files.size(Installed.EXECUTOR_TAR)).isLessThanOrEqualTo(70 << 20);
     assertThat(Files.size(Installed.EXECUTOR_ARCHIVE)).isLessThanOrEqualTo(35_000_000);
   }
 

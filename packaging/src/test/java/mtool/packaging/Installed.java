@@ -16,6 +16,7 @@ final class Installed {
   static final Path SCRATCH = scratch();
   static final Path CLI_ARCHIVE = built("mtool-" + VERSION + "-linux-*.tar.gz");
   static final Path EXECUTOR_ARCHIVE = built("mtool-executor-" + VERSION + "-linux-*.tar.gz");
+  static final Path EXECUTOR_TAR = built("mtool-executor-" + VERSION + "-linux-*.tar");
   static final String MTOOL =
       unpack(CLI_ARCHIVE).resolve("mtool-" + VERSION + "/bin/mtool").toString();
   static final String EXECUTOR =

@@ -10,95 +10,224 @@ import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.nio.file.Files;
+import java.net.URLDecoder;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 
-/** A master and an agent that claim many finished tasks, each shaped like a recorded one. */
+/**
+ * A master and agents that claim many tasks, each shaped like a recorded one. They are read-only.
+ */
 final class LargeCluster implements AutoCloseable {
-  final AtomicLong requests = new AtomicLong();
-  final AtomicLong bytes = new AtomicLong();
+  static {
+    System.setProperty("sun.net.httpserver.nodelay", "true");
+    System.setProperty("sun.net.httpserver.maxIdleConnections", "5000");
+  }
 
-  private final HttpServer server =
-      HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-  private final String recorded =
-      Files.readString(Installed.CHECKOUT.resolve("recordings/master/tasks-by-id-exit3.1.json"))
-          .strip();
-  private final ByteArrayOutputStream all = new ByteArrayOutputStream();
+  static final String FRAMEWORK = "2a0a950c-41c5-4f89-9a3f-d498a1961eaa-0000";
+  private static final String SLAVE = "2a0a950c-41c5-4f89-9a3f-d498a1961eaa-S";
+  private static final String STATUS =
+      """
+      {"state":"TASK_%s","timestamp":%s,"container_status":{"container_id":{"value":"%s"},\
+      "network_infos":[{"ip_addresses":[{"protocol":"IPv4","ip_address":"127.0.0.1"}]}]}}""";
 
-  /** Task 7 is app7.00000007-0000-11f0-8000-0242ac110002, of the 500 names. */
-  LargeCluster(int tasks) throws IOException {
-    try (Writer list = new OutputStreamWriter(new GZIPOutputStream(all), UTF_8)) {
-      for (int i = 0; i < tasks; i++) {
-        list.write((i == 0 ? "{\"tasks\":[" : ",") + task(i));
-      }
-      list.write("]}");
+  /** One task. It started a minute before {@code changed}, or then if it is RUNNING. */
+  record Run(int number, String name, String state, Instant changed) {
+    /** Task 7 of the app called web is web.00000007-0000-11f0-8000-0242ac110002. */
+    String id() {
+      return name + "." + container();
     }
-    server.createContext("/", this::answer);
-    server.start();
+
+    String container() {
+      return Long.toString(100_000_000L + number).substring(1) + "-0000-11f0-8000-0242ac110002";
+    }
+
+    boolean isRunning() {
+      return state.equals("RUNNING");
+    }
   }
 
-  static String id(int number) {
-    return "app%d.%08d-0000-11f0-8000-0242ac110002".formatted(number % 500, number);
+  final AtomicLong masterRequests = new AtomicLong();
+  final AtomicLong taskLists = new AtomicLong();
+  final AtomicLong bytes = new AtomicLong();
+  final List<LargeAgent> agents = new ArrayList<>();
+  private final NavigableMap<Integer, Run> runs = new ConcurrentSkipListMap<>();
+  private final AtomicLong changes = new AtomicLong();
+  private final Duration roundTrip;
+  private final List<HttpServer> servers = new ArrayList<>();
+  private final int port;
+  private byte[] list;
+  private long listed = -1;
+
+  /** Each request waits for {@code roundTrip}. {@code files} gives a task's files by name. */
+  LargeCluster(int agentCount, Duration roundTrip, Function<Run, Map<String, byte[]>> files)
+      throws IOException {
+    this.roundTrip = roundTrip;
+    port = serve(this::answer);
+    for (int i = 0; i < agentCount; i++) {
+      LargeAgent agent = new LargeAgent(SLAVE + i, files);
+      agent.port = serve(agent::answer);
+      agents.add(agent);
+    }
   }
 
-  /** For the CLI, with a small heap. */
-  Map<String, String> environment() {
+  void put(Run run) {
+    agentOf(run).put(run);
+    runs.put(run.number(), run);
+    changes.incrementAndGet();
+  }
+
+  /** As a master does past 1,000 ended tasks of a framework. */
+  void forget(int number) {
+    Optional.ofNullable(runs.remove(number)).ifPresent(run -> agentOf(run).forget(run));
+  }
+
+  LargeAgent agentOf(Run run) {
+    return agents.get(run.number() % agents.size());
+  }
+
+  long agentRequests() {
+    return agents.stream().mapToLong(agent -> agent.requests.get()).sum();
+  }
+
+  /** For the CLI. */
+  Map<String, String> environment(int heapMegabytes) {
     return Map.of(
-        "MESOS_MASTER",
-        "127.0.0.1:" + server.getAddress().getPort(),
-        "MTOOL_JAVA_OPTS",
-        "-Xmx64m",
-        "HOME",
-        Installed.SCRATCH.toString());
+        "MESOS_MASTER", "127.0.0.1:" + port,
+        "MTOOL_JAVA_OPTS", "-Xmx" + heapMegabytes + "m",
+        "HOME", Installed.SCRATCH.toString());
   }
 
   @Override
   public void close() {
-    server.stop(0);
+    servers.forEach(server -> server.stop(0));
   }
 
-  private String task(int number) {
-    return recorded
-        .substring("{\"tasks\":[".length(), recorded.length() - 2)
-        .replace("exit3.1", id(number))
-        .replace("exit3", "app" + number % 500)
-        .replace("6ae2b43c", "%08d".formatted(number));
+  static String json(Run run, String agentId) {
+    Instant start = run.isRunning() ? run.changed() : run.changed().minusSeconds(60);
+    return """
+        {"id":"%s","name":"%s","framework_id":"%s","executor_id":"","slave_id":"%s","state":"TASK_%s",\
+        "resources":{"disk":0.0,"mem":128.0,"gpus":0.0,"cpus":0.1},"role":"*","statuses":[%s,%s%s]}"""
+        .formatted(
+            run.id(),
+            run.name(),
+            FRAMEWORK,
+            agentId,
+            run.state(),
+            status(run, "STARTING", start),
+            status(run, "RUNNING", start),
+            run.isRunning() ? "" : "," + status(run, run.state(), run.changed()));
   }
 
-  private void answer(HttpExchange exchange) throws IOException {
-    String uri = exchange.getRequestURI().toString();
-    Matcher byId = Pattern.compile("task_id=app\\d+\\.(\\d+)").matcher(uri);
-    byte[] body =
-        (switch (exchange.getRequestURI().getPath()) {
-              case "/tasks" ->
-                  "{\"tasks\":["
-                      + (byId.find() ? task(Integer.parseInt(byId.group(1))) : "")
-                      + "]}";
-              case "/slaves" ->
-                  Files.readString(
-                          Installed.CHECKOUT.resolve("recordings/master/slaves-by-id.json"))
-                      .replace(":5051", ":" + server.getAddress().getPort());
-              case "/state" -> "{\"flags\":{\"work_dir\":\"/w\"}}";
-              case "/files/browse" ->
-                  "[{\"path\":\"stdout\",\"mode\":\"-\",\"size\":3},{\"path\":\"stderr\",\"mode\":\"-\"}]";
-              default ->
-                  uri.contains("offset=-1")
-                      ? "{\"data\":\"\",\"offset\":3}"
-                      : "{\"data\":\"hi\\n\",\"offset\":0}";
-            })
-            .getBytes(UTF_8);
-    if (uri.startsWith("/tasks") && !uri.contains("task_id")) {
+  private static String status(Run run, String state, Instant time) {
+    return STATUS.formatted(
+        state, java.math.BigDecimal.valueOf(time.toEpochMilli(), 3), run.container());
+  }
+
+  /** Gives a reply's body, or null for a 404. */
+  interface Routes {
+    byte[] answer(HttpExchange exchange, Map<String, String> query) throws IOException;
+  }
+
+  private int serve(Routes routes) throws IOException {
+    HttpServer server =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 256);
+    server.setExecutor(Executors.newVirtualThreadPerTaskExecutor());
+    server.createContext(
+        "/",
+        exchange -> {
+          try (exchange) {
+            java.util.concurrent.locks.LockSupport.parkNanos(roundTrip.toNanos());
+            byte[] body = routes.answer(exchange, queryOf(exchange));
+            if (body == null) {
+              exchange.sendResponseHeaders(
+                  exchange.getRequestMethod().equals("GET") ? 404 : 401, -1);
+            } else {
+              bytes.addAndGet(body.length);
+              exchange.sendResponseHeaders(200, body.length);
+              exchange.getResponseBody().write(body);
+            }
+          }
+        });
+    server.start();
+    servers.add(server);
+    return server.getAddress().getPort();
+  }
+
+  static Map<String, String> queryOf(HttpExchange exchange) {
+    return Stream.ofNullable(exchange.getRequestURI().getRawQuery())
+        .flatMap(query -> Stream.of(query.split("&")))
+        .map(pair -> pair.split("=", 2))
+        .collect(Collectors.toMap(pair -> pair[0], pair -> URLDecoder.decode(pair[1], UTF_8)));
+  }
+
+  private byte[] answer(HttpExchange exchange, Map<String, String> query) throws IOException {
+    masterRequests.incrementAndGet();
+    String path = exchange.getRequestURI().getPath();
+    if (path.equals("/tasks")
+        && !query.containsKey("task_id")
+        && Long.parseLong(query.get("limit")) > 5000) {
+      taskLists.incrementAndGet();
       exchange.getResponseHeaders().set("Content-Encoding", "gzip");
-      body = all.toByteArray();
+      return wholeList();
     }
-    requests.incrementAndGet();
-    bytes.addAndGet(body.length);
-    exchange.sendResponseHeaders(200, body.length);
-    exchange.getResponseBody().write(body);
-    exchange.close();
+    String body =
+        switch (path) {
+          case "/tasks" ->
+              some(query)
+                  .map(run -> json(run, agentOf(run).id))
+                  .collect(Collectors.joining(",", "{\"tasks\":[", "]}"));
+          case "/slaves" ->
+              agents.stream()
+                  .filter(agent -> query.getOrDefault("slave_id", agent.id).equals(agent.id))
+                  .map(LargeAgent::entry)
+                  .collect(Collectors.joining(",", "{\"slaves\":[", "]}"));
+          case "/metrics/snapshot" ->
+              "{\"master/elected\":1,\"master/valid_status_updates\":" + changes + "}";
+          default -> null;
+        };
+    return body == null ? null : body.getBytes(UTF_8);
+  }
+
+  private Stream<Run> some(Map<String, String> query) {
+    String id = query.get("task_id");
+    return id == null
+        ? runs.descendingMap().values().stream().limit(Long.parseLong(query.get("limit")))
+        : Stream.of(id)
+            .filter(text -> text.matches(".*\\.\\d{8}-.*"))
+            .flatMap(
+                text ->
+                    Stream.ofNullable(
+                        runs.get(Integer.parseInt(text.replaceAll(".*\\.|-.*", "")))));
+  }
+
+  /** It is kept until a task changes, so that making it is no part of what is timed. */
+  synchronized byte[] wholeList() throws IOException {
+    if (listed != changes.get()) {
+      listed = changes.get();
+      ByteArrayOutputStream all = new ByteArrayOutputStream();
+      try (Writer out = new OutputStreamWriter(new GZIPOutputStream(all), UTF_8)) {
+        String comma = "";
+        out.write("{\"tasks\":[");
+        for (Run run : runs.descendingMap().values()) {
+          out.write(comma + json(run, agentOf(run).id));
+          comma = ",";
+        }
+        out.write("]}");
+      }
+      list = all.toByteArray();
+    }
+    return list;
   }
 }

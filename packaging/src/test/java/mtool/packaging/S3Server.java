@@ -55,6 +55,10 @@ final class S3Server implements AutoCloseable {
   }
 
   Map<String, String> environment(String name, String value) {
+    return environment(port, name, value);
+  }
+
+  static Map<String, String> environment(int port, String name, String value) {
     return new HashMap<>(
         Map.of(
             "AWS_ENDPOINT_URL",

@@ -29,7 +29,7 @@ final class OurExecutor {
               + location
               + "' must be a URL or an absolute path, because it is the agent that fetches it");
     }
-    boolean archive = plain.matches(".*\\.(tar\\.gz|tgz)");
+    boolean archive = plain.matches(".*\\.(tar|tar\\.gz|tgz)");
     fetched = archive || plain.contains("://");
     CommandInfo.Builder builder =
         fetched
@@ -39,7 +39,7 @@ final class OurExecutor {
       CommandInfo.URI.Builder uri = builder.addUrisBuilder().setValue(location).setExtract(true);
       // The fetcher unpacks by the end of the name, and takes a query for part of it.
       if (!archive || !plain.equals(location)) {
-        uri.setOutputFile("mtool-executor.tar.gz");
+        uri.setOutputFile(plain.endsWith(".tar") ? "mtool-executor.tar" : "mtool-executor.tar.gz");
       }
     }
     command = builder.build();

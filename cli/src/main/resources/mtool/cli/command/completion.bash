@@ -16,7 +16,7 @@ _mtool() {
     local typed
     read -ra typed <<<"$COMP_LINE"
     for ((i = 1; i < ${#typed[@]} - 1; i++)); do
-      case ${typed[i]} in --master | --config | --proxy | --cacert) connect+=("${typed[i]}" "${typed[i + 1]}") ;; esac
+      case ${typed[i]} in --master | --cluster | --config | --proxy | --cacert) connect+=("${typed[i]}" "${typed[i + 1]}") ;; esac
     done
     # Not compgen -W, which would run a $(...) in a task's name.
     while IFS= read -r name; do

@@ -14,7 +14,7 @@ _mtool() {
     compadd -- ${=flags}
   elif [[ -n $tasks ]]; then
     for ((i = 2; i < CURRENT - 1; i++)); do
-      case ${words[i]} in --master | --config | --proxy | --cacert) connect+=("${words[i]}" "${words[i + 1]}") ;; esac
+      case ${words[i]} in --master | --cluster | --config | --proxy | --cacert) connect+=("${words[i]}" "${words[i + 1]}") ;; esac
     done
     names=(${(f)"$("${words[1]}" completion tasks --request-timeout 2s "${connect[@]}" 2>/dev/null)"})
     compadd -a names || _files

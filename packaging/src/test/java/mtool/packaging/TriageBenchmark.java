@@ -1,0 +1,82 @@
+package mtool.packaging;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import mtool.packaging.LargeCluster.Run;
+import org.junit.jupiter.api.Test;
+
+/** An incident on 100 agents that are 40 ms away, among 100,000 tasks, in a 256 MB heap. */
+class TriageBenchmark {
+  private static final int SAMPLE = 20;
+
+  private final Instant end = Instant.now().minusSeconds(120);
+
+  private LargeCluster cluster(int failures) throws IOException {
+    byte[] stdout = LargeAgent.log(100_000, end);
+    LargeCluster cluster =
+        new LargeCluster(
+            100,
+            Duration.ofMillis(40),
+            run ->
+                Map.of(
+                    "stdout",
+                    stdout,
+                    "stderr",
+                    LargeAgent.traceback(run.number() % 3 == 0 ? "DB_URL" : "TOKEN")));
+    for (int i = 0; i < 100_000; i++) {
+      cluster.put(run(i, i < failures ? "FAILED" : "FINISHED"));
+    }
+    cluster.wholeList();
+    return cluster;
+  }
+
+  private Run run(int number, String state) {
+    return new Run(
+        number, "app" + number % 500, state, state.equals("FAILED") ? end : end.minusSeconds(7200));
+  }
+
+  private static double triage(LargeCluster cluster, int failures) throws Exception {
+    long start = System.nanoTime();
+    JsonNode found = Installed.start(cluster.environment(256), "triage", "--json").result().json();
+    double millis = (System.nanoTime() - start) / 1e6;
+    assertThat(found.path("failures").asInt()).isEqualTo(failures);
+    assertThat(found.path("groups"))
+        .hasSize(2)
+        .allMatch(group -> group.path("error").asText().startsWith("KeyError"));
+    return millis;
+  }
+
+  @Test
+  void anIncident() throws Exception {
+    try (LargeCluster cluster = cluster(1000);
+        LargeCluster worse = cluster(10_000)) {
+      Pairs.compare(
+          "`triage` of 1,000 failures",
+          "10 s or less, and 50x faster",
+          3,
+          () -> triage(cluster, 1000),
+          "`why` on each, from a sample of " + SAMPLE,
+          () -> {
+            double sum = 0;
+            for (int i = 0; i < SAMPLE; i++) {
+              sum +=
+                  Pairs.time(
+                      cluster.environment(256), Installed.MTOOL, "why", run(i * 47, "FAILED").id());
+            }
+            return sum * 1000 / SAMPLE;
+          });
+      Pairs.compare(
+          "`triage` of 10,000 failures",
+          "11x or less",
+          1,
+          () -> triage(worse, 10_000),
+          "1,000",
+          () -> triage(cluster, 1000));
+    }
+  }
+}
