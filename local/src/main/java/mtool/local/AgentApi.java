@@ -82,11 +82,7 @@ final class AgentApi {
             .forEach(variable -> env.put(variable.getName(), variable.getValue()));
       }
       NestedSession session =
-          new NestedSession(
-              folder,
-              env,
-              call.getCommand(),
-              call.getContainer().hasTtyInfo() ? call.getContainer().getTtyInfo() : null);
+          new NestedSession(folder, env, call.getCommand(), call.getContainer().hasTtyInfo());
       sessions.put(call.getContainerId(), session);
       return session;
     }

@@ -16,7 +16,6 @@ import mtool.common.RecordIo;
 import org.apache.mesos.v1.Protos.CommandInfo;
 import org.apache.mesos.v1.Protos.TTYInfo;
 import org.apache.mesos.v1.agent.Protos.ProcessIO;
-import org.jspecify.annotations.Nullable;
 
 /** A command that runs beside a task. Java cannot make a terminal, so util-linux's script does. */
 final class NestedSession {
@@ -26,9 +25,9 @@ final class NestedSession {
   private final Process process;
   private final boolean hasTerminal;
 
-  NestedSession(Path folder, Map<String, String> env, CommandInfo command, @Nullable TTYInfo window)
+  NestedSession(Path folder, Map<String, String> env, CommandInfo command, boolean hasTerminal)
       throws IOException {
-    hasTerminal = window != null;
+    this.hasTerminal = hasTerminal;
     List<String> arguments =
         command.getShell()
             ? List.of("sh", "-c", command.getValue())
@@ -38,14 +37,12 @@ final class NestedSession {
     ProcessBuilder builder =
         ExecutorProcess.inSandbox(
             folder,
-            window == null
+            !hasTerminal
                 ? arguments
                 : List.of(
                     "script",
                     "-qefc",
-                    "stty "
-                        + String.join(" ", size(window))
-                        + "; exec "
+                    "exec "
                         + arguments.stream()
                             .map(word -> "'" + word.replace("'", "'\\''") + "'")
                             .collect(Collectors.joining(" ")),

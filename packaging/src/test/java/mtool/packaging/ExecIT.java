@@ -93,6 +93,12 @@ class ExecIT {
   }
 
   @Test
+  void aQuickCommandFindsItsTerminalSized() throws Exception {
+    assertThat(cluster.mtool("exec", "-t", "x.second", "--", "stty", "size").succeeded().out())
+        .isEqualTo("24 80\r\n");
+  }
+
+  @Test
   void leavingEndsTheCommand() throws Exception {
     Child client =
         cluster

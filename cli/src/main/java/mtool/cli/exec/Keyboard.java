@@ -45,6 +45,7 @@ public final class Keyboard {
   /** With no input, the command finds its stdin at its end. With a window, it gets a terminal. */
   public static Keyboard of(Optional<InputStream> input, Optional<Window> window, Clock clock) {
     Keyboard keyboard = new Keyboard(clock, input.isPresent(), window.map(Window::toMessage));
+    window.ifPresent(keyboard::resize);
     Background.run(() -> keyboard.read(input.orElseGet(InputStream::nullInputStream)));
     return keyboard;
   }

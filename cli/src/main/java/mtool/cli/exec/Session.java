@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -25,6 +26,7 @@ import mtool.cli.net.Server;
 import mtool.cli.text.Text;
 import mtool.cli.time.Background;
 import org.apache.mesos.v1.Protos.CommandInfo;
+import org.apache.mesos.v1.Protos.TTYInfo;
 import org.apache.mesos.v1.agent.Protos.ProcessIO;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +36,13 @@ public final class Session {
   public static final List<String> SHELL =
       List.of("sh", "-c", "command -v bash >/dev/null && exec bash; exec sh");
 
-  /** Mesos's launcher exits with 1 for a command that it cannot start, and says only this. */
+  /**
+   * The codes of a command that Mesos's launcher could not start. It means 1, but it and its child
+   * both write the status, and "256256" reads as 233.
+   */
+  private static final Set<Integer> LAUNCHER_FAILED = Set.of(1, 233);
+
+  /** All that the launcher says then. */
   private static final Pattern NOT_STARTED =
       Pattern.compile("(?s)(?:.*\n)?Failed to execute '.*': ([\\w ]+)\\s*");
 
@@ -81,7 +89,7 @@ public final class Session {
     AtomicBoolean started = new AtomicBoolean();
     try {
       calls.launch(
-          commandInfo(keyboard.window().map(_ -> terminalType)),
+          commandInfo(keyboard.window(), terminalType),
           keyboard.window(),
           () -> {
             started.set(true);
@@ -130,7 +138,7 @@ public final class Session {
           .because(failure);
     }
     Matcher launcher = NOT_STARTED.matcher(firstBytes.toString(UTF_8));
-    return code != 1 || !launcher.matches()
+    return !LAUNCHER_FAILED.contains(code) || !launcher.matches()
         ? code
         : launcher.group(1).startsWith("No such file") ? 127 : 126;
   }
@@ -171,29 +179,45 @@ public final class Session {
     }
   }
 
-  private CommandInfo commandInfo(Optional<String> terminalType) {
-    // Our executor gives each further task a folder, but no container of its own to start in.
-    List<String> arguments =
-        !task.isUnderOurExecutor() || task.folder().equals(".")
-            ? command
-            : Stream.concat(
-                    Stream.of(
-                        "sh",
-                        "-c",
-                        "cd \"${MESOS_SANDBOX:-.}/$1\" || exit 125; shift; export MESOS_SANDBOX=\"$PWD\"; exec \"$@\"",
-                        "sh",
-                        task.folder()),
-                    command.stream())
-                .toList();
+  private CommandInfo commandInfo(Optional<TTYInfo> window, String terminalType) {
+    List<String> arguments = command;
+    if (task.isUnderOurExecutor() && !task.folder().equals(".")) {
+      // Our executor gives each further task a folder, but no container of its own to start in.
+      arguments =
+          after(
+              "cd \"${MESOS_SANDBOX:-.}/$1\" || exit 125; export MESOS_SANDBOX=\"$PWD\"",
+              task.folder(),
+              arguments);
+    }
+    if (window.isPresent()) {
+      // Mesos ignores the size at the launch, and a quick command is over before a resize arrives.
+      TTYInfo.WindowSize size = window.get().getWindowSize();
+      arguments =
+          after(
+              "stty $1 2>/dev/null",
+              "rows " + size.getRows() + " cols " + size.getColumns(),
+              arguments);
+    }
     CommandInfo.Builder info =
         CommandInfo.newBuilder()
             .setShell(false)
             .setValue(arguments.getFirst())
             .addAllArguments(arguments);
     task.spec().user().ifPresent(info::setUser);
-    terminalType.ifPresent(
-        type -> info.getEnvironmentBuilder().addVariablesBuilder().setName("TERM").setValue(type));
+    window.ifPresent(
+        _ ->
+            info.getEnvironmentBuilder()
+                .addVariablesBuilder()
+                .setName("TERM")
+                .setValue(terminalType));
     return info.build();
+  }
+
+  /** The command, after a shell line that gets one value as $1. */
+  private static List<String> after(String line, String value, List<String> command) {
+    return Stream.concat(
+            Stream.of("sh", "-c", line + "; shift; exec \"$@\"", "sh", value), command.stream())
+        .toList();
   }
 
   private Failure refusal(Failure failure, String permissions) {
