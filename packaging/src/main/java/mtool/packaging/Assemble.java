@@ -8,6 +8,7 @@ import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -91,6 +92,11 @@ public final class Assemble {
           stage.cli().resolve("THIRD-PARTY.txt"), contents.getPath("META-INF/THIRD-PARTY.txt"));
     }
 
+    writeChecksums(target);
+    Tree.write(target.resolve("stage/complete"), "");
+  }
+
+  private static void writeChecksums(Path target) throws IOException, NoSuchAlgorithmException {
     StringBuilder sums = new StringBuilder();
     for (Path file : released(target)) {
       sums.append(
@@ -101,7 +107,6 @@ public final class Assemble {
           .append('\n');
     }
     Tree.write(target.resolve("SHA256SUMS"), sums.toString());
-    Tree.write(target.resolve("stage/complete"), "");
   }
 
   private static Path pack(Deb deb, Path archive, String folder) throws IOException {

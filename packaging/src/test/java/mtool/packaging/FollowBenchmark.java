@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import mtool.packaging.LargeCluster.Run;
 import org.junit.jupiter.api.Test;
@@ -13,7 +14,7 @@ import org.junit.jupiter.api.Test;
 class FollowBenchmark {
   private static final int SECONDS = 20;
 
-  private final StringBuffer busy = new StringBuffer("first\n");
+  private final AtomicReference<String> busy = new AtomicReference<>("first\n");
 
   @Test
   void idleTasks() throws Exception {
@@ -25,7 +26,7 @@ class FollowBenchmark {
             run ->
                 Map.of(
                     "stdout",
-                    (run.number() == 0 ? busy.toString() : "ready\n").getBytes(UTF_8),
+                    (run.number() == 0 ? busy.get() : "ready\n").getBytes(UTF_8),
                     "stderr",
                     new byte[0]))) {
       IntStream.range(0, 500).forEach(i -> cluster.put(new Run(i, "web", "RUNNING", start)));
@@ -71,7 +72,7 @@ class FollowBenchmark {
   }
 
   private double millisToShow(Child logs, String line) throws Exception {
-    busy.append(line + "\n");
+    busy.accumulateAndGet(line + "\n", String::concat);
     long written = System.nanoTime();
     logs.awaitOutput(line + "\n");
     return (System.nanoTime() - written) / 1e6;

@@ -8,6 +8,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
+import java.math.BigDecimal;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URLDecoder;
@@ -21,6 +22,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -37,10 +39,6 @@ final class LargeCluster implements AutoCloseable {
 
   static final String FRAMEWORK = "2a0a950c-41c5-4f89-9a3f-d498a1961eaa-0000";
   private static final String SLAVE = "2a0a950c-41c5-4f89-9a3f-d498a1961eaa-S";
-  private static final String STATUS =
-      """
-      {"state":"TASK_%s","timestamp":%s,"container_status":{"container_id":{"value":"%s"},\
-      "network_infos":[{"ip_addresses":[{"protocol":"IPv4","ip_address":"127.0.0.1"}]}]}}""";
 
   /** One task. It started a minute before {@code changed}, or then if it is RUNNING. */
   record Run(int number, String name, String state, Instant changed) {
@@ -131,8 +129,10 @@ final class LargeCluster implements AutoCloseable {
   }
 
   private static String status(Run run, String state, Instant time) {
-    return STATUS.formatted(
-        state, java.math.BigDecimal.valueOf(time.toEpochMilli(), 3), run.container());
+    return """
+        {"state":"TASK_%s","timestamp":%s,"container_status":{"container_id":{"value":"%s"},\
+        "network_infos":[{"ip_addresses":[{"protocol":"IPv4","ip_address":"127.0.0.1"}]}]}}"""
+        .formatted(state, BigDecimal.valueOf(time.toEpochMilli(), 3), run.container());
   }
 
   /** Gives a reply's body, or null for a 404. */
@@ -148,7 +148,7 @@ final class LargeCluster implements AutoCloseable {
         "/",
         exchange -> {
           try (exchange) {
-            java.util.concurrent.locks.LockSupport.parkNanos(roundTrip.toNanos());
+            LockSupport.parkNanos(roundTrip.toNanos());
             byte[] body = routes.answer(exchange, queryOf(exchange));
             if (body == null) {
               exchange.sendResponseHeaders(
