@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpsServer;
 import java.util.Map;
+import java.util.concurrent.Executors;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -57,6 +58,7 @@ class CliTlsIT {
             exchange.getResponseBody().write(empty);
           }
         });
+    master.setExecutor(Executors.newVirtualThreadPerTaskExecutor());
     master.start();
     env = Map.of("MESOS_MASTER", "https://127.0.0.1:" + master.getAddress().getPort());
   }

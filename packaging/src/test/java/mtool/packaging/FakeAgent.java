@@ -126,7 +126,9 @@ final class FakeAgent implements AutoCloseable {
   @Override
   public void close() {
     acknowledging = true;
-    executor.close();
+    if (executor != null) {
+      executor.close();
+    }
     server.stop(0);
   }
 

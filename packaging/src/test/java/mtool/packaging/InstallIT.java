@@ -148,7 +148,10 @@ class InstallIT {
                 .map(MatchResult::group)
                 .collect(Collectors.toCollection(TreeSet::new));
     for (String name : Commands.NAMES) {
-      String[] help = mtool.cli.command.Help.of(name).split("Connecting:", -1);
+      String[] help =
+          mtool.cli.command.Help.of(name)
+              .replaceFirst("(?s).*?Usage:", "")
+              .split("Connecting:", -1);
       String section = manual.split("\n## " + name + "\n", -1)[1].split("\n## ", -1)[0];
       Set<String> documented =
           options.apply(

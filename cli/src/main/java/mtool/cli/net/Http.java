@@ -16,6 +16,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
@@ -24,6 +25,7 @@ import java.util.function.UnaryOperator;
 import java.util.zip.GZIPInputStream;
 import javax.net.ssl.SSLContext;
 import mtool.cli.failure.Failure;
+import mtool.cli.time.Clock;
 import mtool.common.Tls;
 import org.apache.hc.client5.http.DnsResolver;
 import org.apache.hc.client5.http.HttpRoute;
@@ -61,36 +63,53 @@ public final class Http implements AutoCloseable {
 
   private static final Duration CONNECT = Duration.ofSeconds(5);
   private static final Duration RESOLVE = Duration.ofSeconds(3);
-  private static final Map<Transport, Http> PREPARED = new ConcurrentHashMap<>();
+  private static final Duration WORTH_WAITING = Duration.ofSeconds(1);
+
+  /** Empty where {@link #of} came first, so that it is too late to prepare. */
+  private static final Map<Transport, Optional<Http>> PREPARED = new ConcurrentHashMap<>();
 
   private final Transport transport;
   private final CloseableHttpClient client;
   private @Nullable TlsSocketStrategy tls;
 
   private final PoolingHttpClientConnectionManager pool;
+  private final CountDownLatch connecting;
 
   /** Takes the one that was prepared, if that fits. */
   public static Http of(Transport transport) {
-    return Optional.ofNullable(PREPARED.remove(transport)).orElseGet(() -> new Http(transport));
+    return Objects.requireNonNullElse(
+            PREPARED.put(transport, Optional.empty()), Optional.<Http>empty())
+        .orElseGet(() -> new Http(transport, false));
   }
 
   /** Opens a connection ahead of its first request, for {@link #of} to hand out. */
   public static void prepare(Transport transport, URI server)
       throws IOException, InterruptedException, ExecutionException, TimeoutException {
-    Http http = new Http(transport);
-    PREPARED.put(transport, http);
-    if (transport.proxy() == null && server.getHost() != null && server.getPort() > 0) {
-      HttpRoute route =
-          new HttpRoute(
-              new HttpHost(server.getScheme(), server.getHost(), server.getPort()),
-              null,
-              server.getScheme().equals("https"));
-      ConnectionEndpoint endpoint = http.pool.lease("early", route, null).get(Timeout.of(CONNECT));
-      try {
-        http.pool.connect(endpoint, null, HttpClientContext.create());
-      } finally {
-        http.pool.release(endpoint, null, TimeValue.NEG_ONE_MILLISECOND);
+    Http http = new Http(transport, true);
+    try {
+      if (PREPARED.putIfAbsent(transport, Optional.of(http)) == null
+          && transport.proxy() == null
+          && server.getHost() != null
+          && server.getPort() > 0) {
+        http.connect(server);
       }
+    } finally {
+      http.connecting.countDown();
+    }
+  }
+
+  private void connect(URI server)
+      throws IOException, InterruptedException, ExecutionException, TimeoutException {
+    HttpRoute route =
+        new HttpRoute(
+            new HttpHost(server.getScheme(), server.getHost(), server.getPort()),
+            null,
+            server.getScheme().equals("https"));
+    ConnectionEndpoint endpoint = pool.lease("early", route, null).get(Timeout.of(CONNECT));
+    try {
+      pool.connect(endpoint, null, HttpClientContext.create());
+    } finally {
+      pool.release(endpoint, null, TimeValue.NEG_ONE_MILLISECOND);
     }
   }
 
@@ -98,7 +117,8 @@ public final class Http implements AutoCloseable {
     pool.setDefaultMaxPerRoute(most);
   }
 
-  private Http(Transport transport) {
+  private Http(Transport transport, boolean early) {
+    connecting = new CountDownLatch(early ? 1 : 0);
     this.transport = transport;
     URI proxy = transport.proxy();
     boolean socks = proxy != null && proxy.getScheme().startsWith("socks");
@@ -176,6 +196,9 @@ public final class Http implements AutoCloseable {
               ? new ByteArrayEntity(bytes, null)
               : new EntityTemplate(-1, null, null, body::writeTo));
     }
+    // The pool would open a second connection beside the one that is nearly there.
+    var _ =
+        Clock.system().await(WORTH_WAITING, nanos -> connecting.await(nanos, TimeUnit.NANOSECONDS));
     boolean reusable = false;
     try {
       ClassicHttpResponse response = client.executeOpen(null, http, null);
