@@ -5,14 +5,23 @@ import java.util.regex.Pattern;
 
 /** Tells the lines of a program that is going down from those of one that works on. */
 public final class Aftermath {
+  /** Without this, every word below is tried at each digit of a stamp, which is slow. */
+  private static final String LETTERS_NEXT = "(?=[a-z][a-z])";
+
   private static final Pattern GOING_DOWN =
       Pattern.compile(
-          "(?i)shut(?:ting)?[ -]?down|\\b(?:exiting|aborting|quitting|terminating|giving up|cleaning up|stopping)\\b|^usage:|--help");
+          "(?i)"
+              + LETTERS_NEXT
+              + "(?:shut(?:ting)?[ -]?down|\\b(?:exiting|aborting|quitting|terminating|giving up|cleaning up|stopping)\\b|^usage:|(?<=--)help)");
   private static final Pattern CHATTER =
       Pattern.compile(
-          "(?i)\\b(?:stop(?:ped|s)?|clos(?:e|ed|ing)|clean(?:up|ed|ing)|flush\\w*|drain\\w*|releas\\w+|disconnect\\w*|de-?regist\\w+|unregist\\w+|remov\\w+|delet\\w+|destroy\\w*|dispos\\w+"
-              + "|cancel\\w*|teardown|atexit|roll(?:ing|ed)? ?back|exit(?:ed|s)?|terminated|abort(?:ed)?|killed|(?:good)?bye|fail(?:ed|ure)?|core dumped|segmentation fault)\\b"
-              + "|^(?:Node\\.js v|npm |make(?:\\[\\d+])?: |note: |\\(Use `node|Caused by:|\\W*$)");
+          "(?i)"
+              + LETTERS_NEXT
+              + "\\b(?:stop(?:ped|s)?|clos(?:e|ed|ing)|clean(?:up|ed|ing)|flush\\w*|drain\\w*|releas\\w+|disconnect\\w*|de-?regist\\w+|unregist\\w+|remov\\w+|delet\\w+|destroy\\w*|dispos\\w+"
+              + "|cancel\\w*|teardown|atexit|roll(?:ing|ed)? ?back|exit(?:ed|s)?|terminated|abort(?:ed)?|killed|(?:good)?bye|fail(?:ed|ure)?|core dumped|segmentation fault)\\b");
+  private static final Pattern LAST_WORDS =
+      Pattern.compile(
+          "(?i)(?:Node\\.js v|npm |make(?:\\[\\d+])?: |note: |\\(Use `node|Caused by:|\\W*$)");
   private static final Pattern GOING_ON =
       Pattern.compile(
           "(?i)\\b(?:retrying|will retry|retry(?:ing)? in|trying again|recovered|continuing|carrying on|ignor(?:ing|ed)|skipp(?:ing|ed)|falling back|using (?:the )?defaults?|reconnect(?:ing|ed)|resum(?:ing|ed))\\b");
@@ -31,6 +40,7 @@ public final class Aftermath {
     String start = line.substring(0, Math.min(line.length(), 300));
     return NativeCrashes.GO_TRACE.matcher(start).lookingAt()
         || isGoingDown(start)
+        || LAST_WORDS.matcher(start).lookingAt()
         || CHATTER.matcher(start).find();
   }
 

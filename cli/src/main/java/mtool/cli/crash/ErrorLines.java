@@ -72,23 +72,26 @@ final class ErrorLines {
             .region(0, Math.min(line.length(), LEVEL_WITHIN))
             .useTransparentBounds(true);
     if (word.find()) {
-      // Before a level stand a time, a thread or a logger, and never the words of a sentence.
-      return line.substring(0, word.start())
-                  .matches(".*\\b[a-z]{2,} [a-z]{2,} .*|.*\\b(?:[a-zA-Z]?[a-z]+|0) ")
-              && !line.matches(".*\\d:\\d\\d.{0,60}" + Pattern.quote(word.group()) + ".*")
-          ? Optional.empty()
-          : of(
+      return of(
               Stream.of(word.group(1), word.group(2), word.group(3))
                   .filter(Objects::nonNull)
                   .findFirst()
                   .orElse(""),
               line.substring(word.start()),
               at,
-              end);
+              end)
+          .filter(_ -> !isInASentence(line, word));
     }
     return !lines.has(at, INDENTED) && (lines.has(at, SHELL) || SYSTEM.matcher(line).find())
         ? of("error", line.replaceFirst("^\\d{4}[/-]\\d\\d[/-]\\d\\d[ T][\\d:.,]+Z? ", ""), at, end)
         : Optional.empty();
+  }
+
+  /** Before a level stand a time, a thread or a logger, and never the words of a sentence. */
+  private static boolean isInASentence(String line, Matcher word) {
+    return line.substring(0, word.start())
+            .matches(".*\\b[a-z]{2,} [a-z]{2,} .*|.*\\b(?:[a-zA-Z]?[a-z]+|0) ")
+        && !line.matches(".*\\d:\\d\\d.{0,60}" + Pattern.quote(word.group()) + ".*");
   }
 
   private static Optional<Crash> of(String level, String text, int at, int end) {

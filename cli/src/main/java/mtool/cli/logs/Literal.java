@@ -2,6 +2,9 @@ package mtool.cli.logs;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Comparator;
 import java.util.Locale;
 import java.util.Optional;
@@ -13,19 +16,19 @@ import java.util.stream.Stream;
 final class Literal {
   private static final int SHORTEST = 2;
 
+  private static final VarHandle EIGHT_BYTES =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final long ONES = 0x0101010101010101L;
+
+  /** The bit by which ASCII's two cases differ, in every byte. */
+  private static final long CASE = 0x20 * ONES;
+
   private final byte[] bytes;
-  private final byte[] folded = new byte[256];
-  private final int[] shifts = new int[256];
+  private final boolean ignoreCase;
 
   private Literal(String text, boolean ignoreCase) {
-    bytes = (ignoreCase ? text.toLowerCase(Locale.ROOT) : text).getBytes(UTF_8);
-    for (int b = 0; b < 256; b++) {
-      folded[b] = (byte) (ignoreCase && b >= 'A' && b <= 'Z' ? b + 'a' - 'A' : b);
-      shifts[b] = bytes.length;
-      for (int at = 0; at < bytes.length - 1; at++) {
-        shifts[b] = bytes[at] == folded[b] ? bytes.length - 1 - at : shifts[b];
-      }
-    }
+    this.bytes = (ignoreCase ? text.toLowerCase(Locale.ROOT) : text).getBytes(UTF_8);
+    this.ignoreCase = ignoreCase;
   }
 
   /**
@@ -52,18 +55,40 @@ final class Literal {
         .map(run -> new Literal(run, ignoreCase));
   }
 
-  /** Where it is first found, or -1. This is Horspool's search. */
+  /** Where it is first found, or -1. */
   int find(byte[] text, int from, int to) {
     int last = bytes.length - 1;
-    for (int end = from + last; end < to; end += shifts[text[end] & 0xff]) {
+    for (int at = from; (at = skip(text, at, to)) + last < to; at++) {
       int matched = 0;
-      while (matched <= last && folded[text[end - matched] & 0xff] == bytes[last - matched]) {
+      while (matched <= last && fold(text[at + matched]) == bytes[matched]) {
         matched++;
       }
       if (matched > last) {
-        return end - last;
+        return at;
       }
     }
     return -1;
+  }
+
+  /** Passes over eight places at a time, while none has both our first and our last byte. */
+  private int skip(byte[] text, int from, int to) {
+    int last = bytes.length - 1;
+    long firsts = (bytes[0] * ONES) | CASE;
+    long lasts = (bytes[last] * ONES) | CASE;
+    int at = from;
+    for (int end = to - last - Long.BYTES; at <= end; at += Long.BYTES) {
+      long differ =
+          (((long) EIGHT_BYTES.get(text, at) | CASE) ^ firsts)
+              | (((long) EIGHT_BYTES.get(text, at + last) | CASE) ^ lasts);
+      long zeros = (differ - ONES) & ~differ & (ONES << 7);
+      if (zeros != 0) {
+        return at + Long.numberOfTrailingZeros(zeros) / Byte.SIZE;
+      }
+    }
+    return at;
+  }
+
+  private int fold(byte b) {
+    return ignoreCase && b >= 'A' && b <= 'Z' ? b + 'a' - 'A' : b;
   }
 }
