@@ -194,6 +194,8 @@ class RunInputTest {
         "A= # ask the team|``",
         "A=\"fast\" # or \"slow\"|fast",
         "A='x' # it's|x",
+        "A=\u00a0# pasted from a page|``",
+        "A\u00a0=\u00a0'x'\u00a0# likewise|x",
         "A=http://h/#top|http://h/#top",
         "A=\"a \\\"b\\\"\"|a \"b\""
       })

@@ -14,7 +14,7 @@ import mtool.cli.failure.Failure;
 final class TaskEnvironment {
   /** The value ends at the first closing quote after which there is nothing but a comment. */
   private static final Pattern QUOTED =
-      Pattern.compile("(?:'(.*?)'|\"(.*?)(?<!\\\\)\"|\"(.*?)\")\\s*(?:#.*)?");
+      Pattern.compile("(?:'(.*?)'|\"(.*?)(?<!\\\\)\"|\"(.*?)\")\\h*(?:#.*)?");
 
   private TaskEnvironment() {}
 
@@ -22,10 +22,10 @@ final class TaskEnvironment {
   static Map<String, String> of(List<Path> files, List<String> flags, Map<String, String> own) {
     Map<String, String> variables = new LinkedHashMap<>();
     for (Path file : files) {
-      List<String> lines = TextFile.read(file).lines().map(String::strip).toList();
+      List<String> lines = TextFile.read(file).lines().map(TaskEnvironment::strip).toList();
       for (int i = 0; i < lines.size(); i++) {
         if (!lines.get(i).isEmpty() && !lines.get(i).startsWith("#")) {
-          String[] pair = lines.get(i).replaceFirst("^export\\s+", "").split("\\s*=", 2);
+          String[] pair = lines.get(i).replaceFirst("^export\\h+", "").split("(?<!\\h)\\h*+=", 2);
           String where = file + ", line " + (i + 1);
           if (pair.length == 2) {
             pair[1] = unquote(pair[1], where);
@@ -39,16 +39,21 @@ final class TaskEnvironment {
   }
 
   private static String unquote(String value, String where) {
-    Matcher quoted = QUOTED.matcher(value.strip());
+    Matcher quoted = QUOTED.matcher(strip(value));
     if (quoted.matches()) {
       return quoted.group(2) != null
           ? quoted.group(2).replace("\\\"", "\"")
           : Objects.requireNonNullElse(quoted.group(1), quoted.group(3));
-    } else if (value.strip().startsWith("'") || value.strip().startsWith("\"")) {
+    } else if (strip(value).startsWith("'") || strip(value).startsWith("\"")) {
       throw Failure.usage(
           where + ": the quote is not closed at the end of the line; a value cannot span lines");
     }
-    return value.replaceFirst("\\s+#.*", "").strip();
+    return strip(value.replaceFirst("\\h#.*", ""));
+  }
+
+  /** Unlike {@link String#strip}, this takes the no-break spaces of text pasted from a web page. */
+  private static String strip(String text) {
+    return text.replaceAll("^\\h++|(?<!\\h)\\h++$", "");
   }
 
   /** No message shows the text, which may be a secret. */
