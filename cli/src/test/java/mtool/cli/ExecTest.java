@@ -22,6 +22,8 @@ class ExecTest extends WithFakeMesos {
         .mtool("exec", "t", "--", "ls")
         .fails(5, "launch_nested_container_sessions_as_user", "container_exec");
     mesos.mtool("exec", "-i", "t", "--", "ls").fails(5, "attach_containers_input");
+    answer(411, "Length Required");
+    mesos.mtool("exec", "-i", "t", "--", "ls").fails(125, "nothing was run", "gateway");
     mesos.edit("t", task -> task.putObject("container").put("type", "DOCKER"));
     answer(400, "Nested containers are not supported");
     mesos

@@ -57,6 +57,9 @@ class ExecIT {
     Result several = cluster.mtool("exec", "x.*", "--", "true");
     assertThat(several.code()).isEqualTo(3);
     assertThat(several.err()).contains("x.nested", "--all");
+    assertThat(cluster.mtool("exec", "x.*", "echo", "-a").code()).isEqualTo(3);
+    assertThat(cluster.mtool("exec", "x.plain", "echo", "-i", "--", "-x").succeeded().out())
+        .isEqualTo("-i -- -x\n");
   }
 
   @Test
@@ -90,6 +93,16 @@ class ExecIT {
         .succeeded();
     assertThat(shell("seq 300000 | \"$m\" exec -i x.plain -- head -n 1").succeeded().out())
         .isEqualTo("1\n");
+  }
+
+  @Test
+  void aCommandThatClosesItsStdinRunsOn() throws Exception {
+    assertThat(
+            shell(
+                    "seq 3000000 | \"$m\" exec -i x.plain -- sh -c 'head -c 1; exec <&-; sleep 6; echo done'")
+                .succeeded()
+                .out())
+        .isEqualTo("1done\n");
   }
 
   @Test

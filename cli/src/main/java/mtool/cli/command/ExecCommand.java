@@ -3,6 +3,7 @@ package mtool.cli.command;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Stack;
 import java.util.function.Supplier;
 import mtool.cli.cluster.Cluster;
 import mtool.cli.exec.Keyboard;
@@ -19,6 +20,7 @@ import mtool.cli.term.RawMode;
 import mtool.cli.term.Terminal;
 import mtool.cli.text.Text;
 import mtool.cli.time.SignalTrap;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -41,6 +43,7 @@ final class ExecCommand extends Subcommand {
   @Parameters(
       index = "1..*",
       paramLabel = "COMMAND",
+      parameterConsumer = AllTheRest.class,
       description =
           "The program and its arguments, after --. No shell is involved. Default: bash, or else sh.")
   List<String> command = new ArrayList<>();
@@ -61,6 +64,17 @@ final class ExecCommand extends Subcommand {
   boolean all;
 
   @Mixin FilterOptions filters = new FilterOptions();
+
+  /** Without this, the -a of 'exec web cp -a x y' would be ours, and mean every task. */
+  static final class AllTheRest implements CommandLine.IParameterConsumer {
+    @Override
+    @SuppressWarnings("JdkObsolete")
+    public void consumeParameters(
+        Stack<String> words, CommandLine.Model.ArgSpec into, CommandLine.Model.CommandSpec spec) {
+      into.setValue(new ArrayList<>(words.reversed()));
+      words.clear();
+    }
+  }
 
   @Override
   Exit whenPipeCloses() {
@@ -104,7 +118,9 @@ final class ExecCommand extends Subcommand {
               ? running.getFirst()
               : matches.running().isEmpty() ? matches.previous() : matches.running().getFirst();
       return inOne(
-          new Session(cluster, task, command.isEmpty() ? Session.SHELL : command), context);
+          new Session(
+              cluster, task, command.isEmpty() ? Session.SHELL : command, context.listener()),
+          context);
     }
   }
 

@@ -37,7 +37,7 @@ final class ExecInAll {
               new PendingLine(sink, new Source(Optional.of(task), task.name(), "stderr", true));
           try {
             int code =
-                new Session(cluster, task, command)
+                new Session(cluster, task, command, context.listener())
                     .run(
                         Keyboard.of(Optional.empty(), Optional.empty(), context.clock()),
                         "",

@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 import mtool.cli.cluster.Agent;
 import mtool.cli.cluster.Cluster;
 import mtool.cli.failure.Failure;
+import mtool.cli.failure.Listener;
 import mtool.cli.model.ContainerId;
 import mtool.cli.model.State;
 import mtool.cli.model.Task;
@@ -54,6 +55,7 @@ public final class Session {
   }
 
   private final Cluster cluster;
+  private final Listener listener;
   private final Task task;
   private final List<String> command;
   private final Agent agent;
@@ -63,8 +65,9 @@ public final class Session {
   private final CountDownLatch outputEnded = new CountDownLatch(1);
   private volatile @Nullable Failure inputFailure;
 
-  public Session(Cluster cluster, Task task, List<String> command) {
+  public Session(Cluster cluster, Task task, List<String> command, Listener listener) {
     this.cluster = cluster;
+    this.listener = listener;
     this.task = task;
     this.command = command;
     ContainerId container =
@@ -151,7 +154,12 @@ public final class Session {
     try {
       calls.attachInput(Optional::empty);
     } catch (Failure failure) {
-      if (HttpError.behind(failure).isEmpty() || failure instanceof Failure.Refused) {
+      if (HttpError.is(failure, 411, 413, 501)) {
+        throw new Failure.NotRun(
+                "nothing was run, because a gateway seems not to pass a stream of input: "
+                    + failure.getMessage())
+            .because(failure);
+      } else if (HttpError.behind(failure).isEmpty() || failure instanceof Failure.Refused) {
         throw refusal(failure, "attach_containers_input");
       }
     }
@@ -167,14 +175,21 @@ public final class Session {
                   .map(Keyboard::next)
                   .filter(next -> ended.compareAndSet(false, Keyboard.isTheEnd(next))));
     } catch (Failure failure) {
-      // A command may end, or close its stdin, before it has read all. Only one that is still there
-      // is left waiting.
-      if (keyboard.passesInput()
-          && !ended.get()
-          && !cluster.clock.await(
+      // Mesos answers 500, or hangs up, if the command has closed its stdin.
+      boolean turnedAway = HttpError.behind(failure).isPresent() && !HttpError.is(failure, 500);
+      if (!keyboard.passesInput()
+          || (ended.get() && !turnedAway)
+          || cluster.clock.await(
               Duration.ofSeconds(5), nanos -> outputEnded.await(nanos, TimeUnit.NANOSECONDS))) {
+        return;
+      }
+      // In a terminal whose keys go nowhere, not even Ctrl-C would get the user out.
+      if (turnedAway || keyboard.window().isPresent()) {
         inputFailure = failure;
         cluster.close();
+      } else {
+        listener.remark(
+            "the rest of stdin is not sent, since the command closed it or its connection broke");
       }
     }
   }
