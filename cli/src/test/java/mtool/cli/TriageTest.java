@@ -77,6 +77,23 @@ class TriageTest extends WithFakeMesos {
   }
 
   @Test
+  void wordsInAnyScriptAndNamesWithADigitTellErrorsApart() throws IOException {
+    List<String> errors =
+        List.of(
+            "数据库连接失败3次",
+            "数据库连接失败12次",
+            "磁盘已满3次",
+            "Недостаточно места",
+            "S3_BUCKET is not set",
+            "OAUTH2_URL is not set");
+    for (String error : errors) {
+      fail("web." + errors.indexOf(error), "FATAL " + error);
+    }
+    assertThat(mesos.mtool("triage", "--json").json().path("groups").findValuesAsText("count"))
+        .containsExactly("2", "1", "1", "1", "1");
+  }
+
+  @Test
   void namesAnAgentOnlyIfItsShareIsOutOfLineAndCountsWhatItCouldNotExamine() throws IOException {
     for (int i = 0; i < 10; i++) {
       fail("web." + i, "");

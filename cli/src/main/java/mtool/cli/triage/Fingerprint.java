@@ -5,8 +5,13 @@ import java.util.regex.Pattern;
 
 /** What is left of an error when its changing parts are set aside. */
 final class Fingerprint {
-  private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}_.:/@%+~$\\\\-]+");
-  private static final Pattern EXCEPTION = Pattern.compile("[\\w.$:]*(?:Error|Exception):?");
+  /** It leaves out scripts without case, such as Chinese, where no space ends a word. */
+  private static final Pattern WORD =
+      Pattern.compile("[[\\p{L}&&[^\\p{Lo}]]\\p{N}_.:/@%+~$\\\\-]+");
+
+  /** An exception's name, or a variable's such as S3_BUCKET. */
+  private static final Pattern NAME =
+      Pattern.compile("[\\w.$:]*(?:Error|Exception):?|[A-Z][A-Z\\d]*+(?:_[A-Z][A-Z\\d]*+)++[:.]?");
 
   /** Numbers, ids, paths, addresses, host names, and the names of days and months. */
   private static final Pattern CHANGING =
@@ -17,14 +22,14 @@ final class Fingerprint {
 
   static String of(String error) {
     String bare =
-        error.replaceFirst("^\\[?(?:ERROR|FATAL|CRITICAL|SEVERE)\\W*? (?:\\[[^]]*])?", "");
+        error.replaceFirst("(?U)^\\[?(?:ERROR|FATAL|CRITICAL|SEVERE)\\W*? (?:\\[[^]]*])?", "");
     return WORD.matcher(bare)
         .replaceAll(
             word ->
-                !EXCEPTION.matcher(word.group()).matches() && CHANGING.matcher(word.group()).find()
+                !NAME.matcher(word.group()).matches() && CHANGING.matcher(word.group()).find()
                     ? "#"
                     : Matcher.quoteReplacement(word.group()))
-        .replaceAll("#[#\\W]*", "#")
-        .replaceFirst("^\\W+", "");
+        .replaceAll("(?U)#[#\\W]*", "#")
+        .replaceFirst("(?U)^\\W+", "");
   }
 }
