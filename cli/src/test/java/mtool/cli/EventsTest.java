@@ -9,9 +9,12 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class EventsTest extends WithFakeMesos {
   @Test
@@ -59,6 +62,42 @@ class EventsTest extends WithFakeMesos {
                 .filter(event -> !event.path("cause").isNull())
                 .map(event -> event.path("id").asText()))
         .containsExactly("old", "brief", "unheard", "web");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Spark Pi", "--framework=Spark Pi"})
+  void aFrameworksNameStandsForItsLaterRunsToo(String typed) throws IOException {
+    mesos.clock = new HurriedClock(5);
+    List<String> frameworks = new CopyOnWriteArrayList<>();
+    frameworks.add("{\"id\":\"F\",\"name\":\"Spark Pi\"}");
+    mesos.masterHook =
+        exchange ->
+            exchange.getRequestURI().getPath().equals("/frameworks")
+                && FakeMesos.reply(exchange, 200, "{\"frameworks\":" + frameworks + "}");
+    mesos.add("first", "FINISHED", "");
+    Invocation follow = mesos.mtool("events", "-f", typed).awaits("FINISHED  first");
+    frameworks.add("{\"id\":\"other\",\"name\":\"shop\"}");
+    frameworks.add("{\"id\":\"second\",\"name\":\"Spark Pi\"}");
+    FakeMesos master = mesos;
+    for (String id : List.of("other", "second")) {
+      synchronized (master) {
+        master.add(id, "FINISHED", "");
+        master.edit(id, task -> task.put("framework_id", id));
+      }
+    }
+    assertThat(follow.awaits("FINISHED  second").stop().out()).doesNotContain("other");
+  }
+
+  @Test
+  void anAgentThatRefusesAfterAFailoverIsNamed() throws IOException {
+    mesos.clock = new HurriedClock(5);
+    mesos.add("web", "RUNNING", "");
+    Invocation follow = mesos.mtool("events", "-f").awaits("web");
+    long polls = mesos.count("/metrics");
+    Invocation.await("idle polls", () -> mesos.count("/metrics") > polls + 3);
+    mesos.agentHook = exchange -> FakeMesos.reply(exchange, 403, "");
+    mesos.failOver();
+    assertThat(follow.awaits("may be missed").stop().err()).contains("agent localhost");
   }
 
   @Test

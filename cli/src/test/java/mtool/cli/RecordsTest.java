@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -184,6 +185,63 @@ class RecordsTest extends WithFakeMesos {
   }
 
   @Test
+  void aClaimedSizeBuysNoRoomToInflate() throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (ZipOutputStream out = new ZipOutputStream(bytes)) {
+      out.putNextEntry(new ZipEntry("files/stdout"));
+      out.write(new byte[100 << 20]);
+    }
+    ByteBuffer zip = ByteBuffer.wrap(bytes.toByteArray());
+    zip.putInt(bytes.toString(ISO_8859_1).lastIndexOf("PK\1\2") + 20, 0x7f7f7f7f);
+    Path bad = Files.write(folder.resolve("bad.zip"), zip.array());
+    Invocation.against("", "logs", "--archive", bad.toString()).fails(6, "would inflate");
+  }
+
+  @Test
+  void aLogThatWasCutIsNeverJoinedToOlderParts() throws IOException {
+    Path sandbox = mesos.add("web.1", "FAILED", "").getParent();
+    for (String part : List.of("", ".1", ".2")) {
+      append(sandbox.resolve("a.log" + part), numbers(1000, 1199));
+    }
+    String expected = numbers(1100, 1199) + numbers(1000, 1199);
+    for (String glob : List.of("a.log*", "a.log.2")) {
+      archive = folder.resolve(glob.length() + ".zip").toString();
+      mesos
+          .mtool("save", "web", "--to", archive, "--max-size=1500B", "--file", glob, "--file=a.log")
+          .exits(0);
+      assertThat(offline("logs", "--file", "a.log").exits(0).out()).isEqualTo(expected);
+      assertThat(offline("ls").exits(0).out().contains("a.log.2")).isEqualTo(glob.endsWith("2"));
+    }
+  }
+
+  @Test
+  void aPartialRecordGivesWayToALaterRunButNotToARecordWithoutFiles() throws IOException {
+    Path stdout = mesos.add("web.1", "RUNNING", "early\n");
+    mesos.mtool("save", "web", "--to", archive).exits(0);
+    mesos.add("web.2", "FAILED", "later\n");
+    mesos.edit(
+        "web.2",
+        task ->
+            task.withArray("statuses")
+                .forEach(
+                    status ->
+                        ((ObjectNode) status)
+                            .put("timestamp", status.path("timestamp").asDouble() + 60)));
+    mesos.mtool("save", "web.2", "--to", archive).exits(0);
+    assertThat(offline("logs", "web").exits(0).out()).isEqualTo("later\n");
+    assertThat(offline("why", "web").exits(0).out()).doesNotContain("is RUNNING");
+
+    mesos.move("web.1", "FAILED");
+    Files.move(stdout.getParent(), folder.resolve("collected"));
+    mesos.mtool("collect", "web.1", "--once", "--to", archive).exits(0);
+    assertThat(offline("logs", "web.1").exits(0))
+        .returns("early\n", Invocation::out)
+        .extracting(Invocation::err)
+        .asString()
+        .contains("is partial");
+  }
+
+  @Test
   void aRecordOfFormatOneOpens() throws IOException {
     archive = "src/test/resources/record-format-1.zip";
     assertThat(offline("why", "--json").json().path("explanation").asText())
@@ -221,6 +279,10 @@ class RecordsTest extends WithFakeMesos {
     assertThat(mesos.mtool("collect", "--once", "--failed", "--to", archive).exits(0).out())
         .isEmpty();
     offline("logs", "job.0").fails(6, "holds no files", "collected");
+    for (String other : List.of("web", "jo", "--label=team=a")) {
+      mesos.mtool("collect", other, "--once", "--to", archive, "--keep", "3d").exits(0);
+      assertThat(records()).as(other).hasSize(11);
+    }
     assertThat(mesos.mtool("collect", "--once", "--to", archive, "--keep", "3d").exits(0).err())
         .contains("deleted 7 records");
     assertThat(offline("ps", "-aq").exits(0).out().lines())

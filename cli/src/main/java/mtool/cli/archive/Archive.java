@@ -120,6 +120,20 @@ public final class Archive {
         .findFirst();
   }
 
+  /** This record or, if it holds no files, the run's best one that does. */
+  public RunRecord withFiles(RunRecord record) {
+    return record.noFiles().isEmpty()
+        ? record
+        : Stream.concat(
+                loose().stream(),
+                pointed(Keys.ofRun(record.task()), "")
+                    .filter(key -> key.endsWith(".zip"))
+                    .flatMap(key -> header(key, listener.quiet()).stream()))
+            .filter(other -> other.noFiles().isEmpty() && other.task().isSameRun(record.task()))
+            .min(BEST_FIRST)
+            .orElse(record);
+  }
+
   public RecordReader open(RunRecord record) {
     return open(record.key());
   }
@@ -152,8 +166,8 @@ public final class Archive {
     store().removeDraftsBefore(now.minus(Duration.ofHours(1)));
   }
 
-  /** Deletes the records from before a time that one writer wrote, and returns how many. */
-  public int deleteBefore(Instant time, String writer) {
+  /** Deletes the records from before a time that are the caller's own, and returns how many. */
+  public int deleteBefore(Instant time, Predicate<RunRecord> own) {
     AtomicInteger deleted = new AtomicInteger();
     pointed(Keys.BY_TIME, Keys.ofTime(time) + ".")
         .forEach(
@@ -167,7 +181,7 @@ public final class Archive {
                                   .flatMap(key -> header(key, listener.quiet()).stream())
                                   .filter(
                                       record ->
-                                          record.writer().equals(writer)
+                                          own.test(record)
                                               && record.time().isBefore(time)
                                               && record.key().equals(Keys.ofRecord(record)))
                                   .toList();

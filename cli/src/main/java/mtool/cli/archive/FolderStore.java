@@ -48,8 +48,8 @@ record FolderStore(Path root) implements Store {
   }
 
   @Override
-  public ZipFile open(String key) throws IOException {
-    return new ZipFile(root.resolve(key).toFile());
+  public Zip open(String key) throws IOException {
+    return new Zip(new ZipFile(root.resolve(key).toFile()), Files.size(root.resolve(key)));
   }
 
   @Override

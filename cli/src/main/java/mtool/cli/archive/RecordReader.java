@@ -54,16 +54,16 @@ public final class RecordReader {
   private final ZipFile zip;
   private final Map<String, Bytes> inflated = new HashMap<>();
 
-  RecordReader(String name, ZipFile zip) throws IOException {
+  RecordReader(String name, Store.Zip opened) throws IOException {
     this.name = name;
-    this.zip = zip;
+    this.zip = opened.file();
     if (zip.size() > MOST_ENTRIES) {
       throw new IOException("it has more than " + MOST_ENTRIES + " entries");
     }
-    double room = ALWAYS_ALLOWED;
+    double room = ALWAYS_ALLOWED + (double) MOST_INFLATION * opened.length();
     for (ZipEntry entry : zip.stream().toList()) {
       requireSafe(entry.getName().replaceFirst("/$", ""));
-      room += (double) MOST_INFLATION * entry.getCompressedSize() - entry.getSize();
+      room -= (double) entry.getSize();
     }
     if (room < 0) {
       throw new IOException("it would inflate to more than " + MOST_INFLATION + " times its size");

@@ -112,12 +112,12 @@ final class S3Store implements Store {
   }
 
   @Override
-  public ZipFile open(String key) throws IOException {
+  public Zip open(String key) throws IOException {
     Path copy = newDraft();
     try (InputStream in = call(() -> client.getObject(get -> get.bucket(bucket).key(root + key)));
         OutputStream out = Files.newOutputStream(copy)) {
-      in.transferTo(out);
-      return new ZipFile(copy.toFile(), ZipFile.OPEN_READ | ZipFile.OPEN_DELETE);
+      long length = in.transferTo(out);
+      return new Zip(new ZipFile(copy.toFile(), ZipFile.OPEN_READ | ZipFile.OPEN_DELETE), length);
     } finally {
       var _ = copy.toFile().delete();
     }

@@ -24,7 +24,10 @@ interface Store {
   /** Up to that many of a file's first bytes, or nothing if there is no such file. */
   Optional<byte[]> start(String key, int length);
 
-  ZipFile open(String key) throws IOException;
+  /** An open file and its true length, which its entries' claims cannot change. */
+  record Zip(ZipFile file, long length) {}
+
+  Zip open(String key) throws IOException;
 
   /** A new file, for its owner alone, that can be given to {@link #put}. */
   Path newDraft();

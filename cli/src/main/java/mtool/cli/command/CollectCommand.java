@@ -34,7 +34,7 @@ final class CollectCommand extends ClusterCommand {
       names = "--keep",
       paramLabel = "DURATION",
       description =
-          "Delete the records that collect wrote once their runs are this old, such as 30d.")
+          "Delete the records that this command would have written once their runs are this old, such as 30d.")
   @Nullable Duration keep;
 
   @Override

@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import mtool.cli.cluster.AgentEntry;
 import mtool.cli.cluster.Cluster;
 import mtool.cli.failure.Failure;
+import mtool.cli.failure.Listener;
 import mtool.cli.model.Task;
 import mtool.cli.time.Background;
 import mtool.cli.time.Deadline;
@@ -28,13 +29,15 @@ final class AgentSweep {
   private static final int AT_ONCE = 8;
 
   private final Cluster cluster;
+  private final Listener listener;
   private final Set<String> swept = ConcurrentHashMap.newKeySet();
   private final Deadline end;
   private final Queue<Task> found = new ConcurrentLinkedQueue<>();
   private final Background<Boolean> work;
 
-  AgentSweep(Cluster cluster, Predicate<Task> wanted) {
+  AgentSweep(Cluster cluster, Predicate<Task> wanted, Listener listener) {
     this.cluster = cluster;
+    this.listener = listener;
     this.end = cluster.clock.after(LONGEST);
     this.work =
         Background.run(
@@ -67,8 +70,12 @@ final class AgentSweep {
               found.addAll(
                   cluster.agent(agent).tasks(task -> task.hasEndingStatus() && wanted.test(task)));
               swept.add(agent.id());
-            } catch (Failure.Unreachable _) {
-              // It is asked again in the next round.
+            } catch (Failure failure) {
+              if (!Retry.mayPass(failure)) {
+                swept.add(agent.id());
+                listener.remark(
+                    "tasks that ended during the failover may be missed: " + failure.getMessage());
+              }
             }
           });
       return !agents.isEmpty() && agents.stream().map(AgentEntry::id).allMatch(swept::contains);

@@ -22,6 +22,7 @@ import mtool.cli.cluster.OperatorApi;
 import mtool.cli.failure.Failure;
 import mtool.cli.failure.Listener;
 import mtool.cli.find.Listing;
+import mtool.cli.find.NameWatch;
 import mtool.cli.find.TaskFilter;
 import mtool.cli.find.TaskPattern;
 import mtool.cli.model.Task;
@@ -52,11 +53,13 @@ public final class TaskFeed implements AutoCloseable {
   private final BlockingQueue<List<Task>> streamed = new ArrayBlockingQueue<>(10_000);
   private final TaskPattern pattern;
   private final TaskFilter filter;
+  private final NameWatch names;
   private volatile @Nullable Predicate<Task> wanted;
   private volatile boolean closed;
   private @Nullable Background<Boolean> stream;
   private @Nullable AgentSweep sweep;
   private boolean streamWithheld;
+  private boolean namesLookedUp;
   private boolean begun;
   private Deadline nextPoll;
 
@@ -66,6 +69,7 @@ public final class TaskFeed implements AutoCloseable {
     this.cluster = cluster;
     this.pattern = pattern;
     this.filter = filter;
+    this.names = new NameWatch(cluster.master, pattern, filter);
     this.listener = listener;
     this.log = new ChangeLog(since, cluster.clock);
     this.pulse = new MasterPulse(cluster);
@@ -83,6 +87,10 @@ public final class TaskFeed implements AutoCloseable {
    * master remembers. Once it has answered, its troubles are remarked on and ridden out.
    */
   public List<Change> next() {
+    if (!namesLookedUp) {
+      names.begin();
+      namesLookedUp = true;
+    }
     List<Task> tasks = new ArrayList<>();
     try {
       if (streamWithheld ? poll(tasks) : listen(tasks)) {
@@ -103,7 +111,7 @@ public final class TaskFeed implements AutoCloseable {
     }
     if (pulse.takeFailover()) {
       Optional.ofNullable(sweep).ifPresent(old -> tasks.addAll(old.take()));
-      sweep = new AgentSweep(cluster, task -> isWanted(task) && log.mayBeNews(task));
+      sweep = new AgentSweep(cluster, task -> isWanted(task) && log.mayBeNews(task), listener);
     }
     if (sweep != null) {
       tasks.addAll(sweep.take());
@@ -133,7 +141,7 @@ public final class TaskFeed implements AutoCloseable {
     nextPoll = cluster.clock.after(TICK);
     if (pulse.hasChanged() || !begun) {
       tasks.addAll(
-          rows(cluster.master.tasks(Master.Query.all(filter.frameworkId()), this::newListing)));
+          rows(cluster.master.tasks(Master.Query.all(names.frameworkId()), this::newListing)));
       nextPoll =
           cluster.clock.after(
               Duration.ofNanos(
@@ -191,7 +199,10 @@ public final class TaskFeed implements AutoCloseable {
   /** The first list settles how closely a task must fit the pattern. */
   private List<Task> rows(Listing<Task> listing) {
     if (wanted == null) {
-      wanted = listing.asCloseAsThese();
+      wanted = names.after(listing);
+      if (listing.isEmpty() && !pattern.equals(TaskPattern.ANY)) {
+        listener.remark("no task matches '" + pattern + "' yet");
+      }
     }
     return listing.rows();
   }

@@ -102,7 +102,8 @@ public final class SandboxesOrRecords implements Sandboxes {
         .toList();
   }
 
-  private Sandbox open(RunRecord record, List<String> why) {
+  private Sandbox open(RunRecord best, List<String> why) {
+    RunRecord record = archive.orElseThrow().withFiles(best);
     if (record.noFiles().isPresent()) {
       throw new Failure.NotAFile(
           "the record of " + record.task().id() + " holds no files: " + record.noFiles().get(),
@@ -124,7 +125,7 @@ public final class SandboxesOrRecords implements Sandboxes {
                             TreeMap::new))),
             "");
     return new Sandbox(
-        record.task(),
+        best.task(),
         folder,
         Sandbox.Origin.RECORD,
         true,

@@ -108,6 +108,9 @@ final class ArchiveSearch {
       }
       if (!live.contains(record.task().runKey()) && matches.recorded.add(record.task().runKey())) {
         sources.foundOnlyIn(record);
+        if (!record.task().isTerminal()) {
+          matches.savedWhileRunning.put(record.task().runKey(), record.saved());
+        }
         matches.accept(record.task());
       }
     }

@@ -1,6 +1,9 @@
 package mtool.cli.find;
 
+import java.time.Instant;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -14,6 +17,9 @@ public abstract class ClosestFit implements Consumer<Task> {
 
   /** The run keys of the records that it has been given. */
   final Set<String> recorded = new HashSet<>();
+
+  /** By run key, when each of those that had not yet ended was saved. */
+  final Map<String, Instant> savedWhileRunning = new HashMap<>();
 
   protected ClosestFit(TaskPattern pattern, Predicate<Task> filter) {
     this.pattern = pattern;

@@ -79,10 +79,23 @@ public final class Matches extends ClosestFit {
             || names.contains(task.service()));
   }
 
-  /** Oldest first. */
+  /** Oldest first. A partial record no longer counts as running once a later run has started. */
   public List<Task> running() {
     refusePast(runningCount);
-    return sorted(running, Task.BY_START);
+    List<Task> tasks = sorted(running, Task.BY_START);
+    if (!savedWhileRunning.isEmpty()) {
+      all().stream()
+          .max(Task.BY_START)
+          .ifPresent(latest -> tasks.removeIf(task -> wasSavedBefore(task, latest)));
+    }
+    return tasks;
+  }
+
+  private boolean wasSavedBefore(Task task, Task other) {
+    Instant saved = savedWhileRunning.get(task.runKey());
+    return saved != null
+        && !task.isSameRun(other)
+        && other.started().filter(saved::isBefore).isPresent();
   }
 
   /** Newest first. */
@@ -95,7 +108,7 @@ public final class Matches extends ClosestFit {
     List<Task> all = new ArrayList<>(finished().reversed());
     // Those that were not kept are older still, and are missed only if the oldest kept is wanted.
     refusePast(runningCount + (all.isEmpty() || wanted.test(all.getFirst()) ? finishedCount : 0));
-    all.addAll(running());
+    all.addAll(sorted(running, Task.BY_START));
     all.removeIf(wanted.negate());
     return all;
   }
@@ -107,8 +120,9 @@ public final class Matches extends ClosestFit {
 
   /** All that run or, with a remark, the newest that has finished. */
   public List<Task> current(Instant now, Listener listener) {
-    if (runningCount > 0) {
-      return running();
+    List<Task> current = running();
+    if (!current.isEmpty()) {
+      return current;
     }
     Task newest = previous();
     if (!isById() || finishedCount > 1) {

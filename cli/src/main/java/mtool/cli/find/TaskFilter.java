@@ -68,6 +68,12 @@ public final class TaskFilter implements Predicate<Task> {
         && (agent.isEmpty() || task.agentId().filter(agentIds::contains).isPresent());
   }
 
+  /** Tests a recorded run, whose agent and framework the cluster may have forgotten. */
+  public boolean admits(RunRecord record) {
+    learn(record);
+    return test(record.task());
+  }
+
   /** The part that the master can apply itself: one framework's id, or empty. */
   public String frameworkId() {
     return frameworkIds.size() == 1 ? frameworkIds.iterator().next() : "";
@@ -83,18 +89,30 @@ public final class TaskFilter implements Predicate<Task> {
 
   /** A record knows the names of an agent and a framework that the cluster may have forgotten. */
   void learn(RunRecord record) {
-    Task task = record.task();
+    learnFramework(record.task().frameworkId(), record.frameworkName().orElse(""));
+    record
+        .task()
+        .agentId()
+        .ifPresent(id -> learnAgent(AgentEntry.known(id, record.hostname().orElse(""))));
+  }
+
+  void learnFramework(String id, String name) {
     framework
-        .filter(
-            typed -> typed.equals(task.frameworkId()) || record.frameworkName().equals(framework))
-        .ifPresent(_ -> frameworkIds.add(task.frameworkId()));
-    task.agentId()
-        .filter(
-            id ->
-                agent
-                    .filter(AgentEntry.known(id, record.hostname().orElse(""))::isCalled)
-                    .isPresent())
-        .ifPresent(agentIds::add);
+        .filter(typed -> typed.equals(id) || typed.equals(name))
+        .ifPresent(_ -> frameworkIds.add(id));
+  }
+
+  void learnAgent(AgentEntry entry) {
+    agent.filter(entry::isCalled).ifPresent(_ -> agentIds.add(entry.id()));
+  }
+
+  /** Whether the framework was given by its name, and not by an id. */
+  boolean namesAFramework() {
+    return framework.filter(typed -> !frameworkIds.contains(typed)).isPresent();
+  }
+
+  boolean namesAnAgent() {
+    return agent.filter(typed -> !agentIds.contains(typed)).isPresent();
   }
 
   private static boolean isMastersId(String typed) {

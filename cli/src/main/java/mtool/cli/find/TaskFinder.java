@@ -146,7 +146,10 @@ public final class TaskFinder {
                             false);
                   }
                   addFrameworks(cluster, List.of(live.collector()), archive);
-                  return live;
+                  // A framework's tasks come from the read-only list.
+                  return live.collector().fit == TaskPattern.Fit.FRAMEWORK
+                      ? new Listed<>(live.collector(), false)
+                      : live;
                 })
             .orElseGet(() -> new Listed<>(collector.get(), true));
     archive.addTo(listed.collector(), Reach.of(Optional.of(since)));

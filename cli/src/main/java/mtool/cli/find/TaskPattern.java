@@ -1,7 +1,8 @@
 package mtool.cli.find;
 
-import java.util.HashSet;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import mtool.cli.archive.RunRecord;
 import mtool.cli.failure.Failure;
 import mtool.cli.model.Task;
 
@@ -25,7 +26,7 @@ public final class TaskPattern {
   private final String text;
   private final String asName;
   private final boolean glob;
-  private final Set<String> frameworkIds = new HashSet<>();
+  private final Set<String> frameworkIds = ConcurrentHashMap.newKeySet();
 
   public TaskPattern(String typed) {
     if (typed.isBlank()) {
@@ -58,6 +59,12 @@ public final class TaskPattern {
     return id.contains(text)
         ? Fit.ID_PART
         : frameworkIds.contains(task.frameworkId()) ? Fit.FRAMEWORK : Fit.NONE;
+  }
+
+  /** Whether this means a recorded run beyond doubt, and not by a mere part of a name. */
+  public boolean surelyMeans(RunRecord record) {
+    return fit(record.task()).compareTo(Fit.GLOB) <= 0
+        || record.frameworkName().filter(text::equals).isPresent();
   }
 
   /** Whether this names the task's pod, or the task by way of its pod. */

@@ -49,6 +49,11 @@ public final class LogFiles {
     this.related = related;
     rotated(related).forEach((part, entry) -> sizes.put(part, entry.size()));
     sizes.put(0, size);
+    // Nothing older can be joined to a part whose start a record left out.
+    sizes.keySet().stream()
+        .filter(part -> entry(part).filter(entry -> entry.missing() > 0).isPresent())
+        .findFirst()
+        .ifPresent(cut -> sizes.tailMap(cut, false).clear());
   }
 
   /** A master's or an agent's own log. */

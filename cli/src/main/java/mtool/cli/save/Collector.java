@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import mtool.cli.archive.RunRecord;
 import mtool.cli.events.Change;
 import mtool.cli.events.TaskFeed;
 import mtool.cli.failure.Failure;
@@ -41,7 +42,15 @@ public final class Collector {
       TaskFilter filter,
       boolean failedOnly,
       Optional<Duration> keep,
-      boolean once) {}
+      boolean once) {
+    /** Another collector may share the archive, and keep other runs for longer. */
+    boolean wouldHaveWritten(RunRecord record) {
+      return record.writer().equals("collect")
+          && pattern.surelyMeans(record)
+          && filter.admits(record)
+          && (!failedOnly || record.task().isFailure());
+    }
+  }
 
   private final Saver saver;
   private final Plan plan;
@@ -150,7 +159,7 @@ public final class Collector {
   }
 
   private void expire(Duration keep) {
-    int deleted = saver.archive.deleteBefore(clock.now().minus(keep), "collect");
+    int deleted = saver.archive.deleteBefore(clock.now().minus(keep), plan::wouldHaveWritten);
     if (deleted > 0) {
       saver.listener.remark(
           "deleted " + Text.count(deleted, "record") + " older than " + Durations.format(keep));

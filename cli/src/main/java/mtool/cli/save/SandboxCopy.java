@@ -1,6 +1,8 @@
 package mtool.cli.save;
 
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -27,6 +29,9 @@ final class SandboxCopy {
   private final RecordWriter writer;
   private final SaveOptions options;
   private final Consumer<String> remark;
+
+  /** Rotated parts that were past the size limit. A glob must not bring them back. */
+  private final Set<String> dropped = new HashSet<>();
 
   SandboxCopy(Sandbox sandbox, RecordWriter writer, SaveOptions options, Consumer<String> remark) {
     this.sandbox = sandbox;
@@ -92,7 +97,7 @@ final class SandboxCopy {
     } catch (Failure.Missing | Failure.NotAFile _) {
       return;
     }
-    if (writer.holds(path)) {
+    if (writer.holds(path) || dropped.contains(path)) {
       return;
     }
     UnaryOperator<String> pathOf = part -> path + part.substring(file.name().length());
@@ -124,7 +129,13 @@ final class SandboxCopy {
     if (log.hasLostItsStart()) {
       remark.accept("the start of " + path + " is gone already, under its cap");
     }
-    copy.dropped().forEach(part -> writer.unlist(pathOf.apply(part.name())));
+    for (Entry part : copy.dropped()) {
+      String partPath = pathOf.apply(part.name());
+      if (!writer.holds(partPath)) {
+        dropped.add(partPath);
+        writer.unlist(partPath);
+      }
+    }
     if (copy.leftOut() > 0) {
       writer.leftOut(path, copy.leftOut());
       remark.accept(
