@@ -58,6 +58,10 @@ class CollectBenchmark {
     cluster.close();
   }
 
+  private static String id(int number) {
+    return new Run(number, "app" + number % 50, "", null).id();
+  }
+
   private Run end(int number, Instant time) {
     Run run = new Run(number, "app" + number % 50, "FAILED", time);
     cluster.put(run);
@@ -91,8 +95,10 @@ class CollectBenchmark {
     start(1000);
     List<String> heap = new ArrayList<>();
     for (int count = 1; count <= 100_000; count++) {
-      int atLeast = count - REMEMBERED + 100;
-      Child.await("room for more", () -> savedAt.size() >= atLeast);
+      if (count > REMEMBERED) {
+        String oldest = id(count - REMEMBERED);
+        Child.await("the run that the cluster forgets next", () -> savedAt.containsKey(oldest));
+      }
       end(count, Instant.now());
       if (count == 10_000 || count % 25_000 == 0) {
         heap.add(heapAfterCollection() + " after " + count);
@@ -121,7 +127,7 @@ class CollectBenchmark {
 
   private void read(int records) throws Exception {
     try (FolderBucket bucket = new FolderBucket(archive)) {
-      for (String command : List.of("logs " + new Run(7, "app7", "", null).id(), "why app7")) {
+      for (String command : List.of("logs " + id(7), "why app7")) {
         bucket.requests.set(0);
         Installed.start(bucket.environment(), command.split(" ")).result().succeeded();
         Pairs.report(
@@ -130,11 +136,7 @@ class CollectBenchmark {
             "does not grow");
       }
       JsonNode first =
-          Installed.start(
-                  bucket.environment(),
-                  "inspect",
-                  "--json",
-                  new Run(records - RECENT + 1, "app1", "", null).id())
+          Installed.start(bucket.environment(), "inspect", "--json", id(records - RECENT + 1))
               .result()
               .json();
       bucket.requests.set(0);

@@ -69,6 +69,10 @@ class IncidentIT {
       Installed.start(env, "collect", "nothing", "--to", "s3://logs/a", "--once", "--keep", "1s")
           .result()
           .succeeded();
+      assertThat(s3.keys().filter(key -> key.endsWith(".zip"))).hasSize(4);
+      Installed.start(env, "collect", "bucket", "--to", "s3://logs/a", "--once", "--keep", "1s")
+          .result()
+          .succeeded();
       assertThat(s3.keys()).isEmpty();
       assertThat(Installed.start(offline, "ps", "-a", "--archive", "s3://absent").result().err())
           .contains("no bucket called 'absent'");
