@@ -64,7 +64,7 @@ class ScaleBenchmark {
   void tenTimesTheLogs() throws Exception {
     try (LargeCluster small = cluster(100, 500, 1, "RUNNING", 300_000);
         LargeCluster large = cluster(100, 5000, 1, "RUNNING", 300_000)) {
-      for (String command : List.of("logs app0 -n 1", "logs app0 --since 10m")) {
+      for (String command : List.of("logs app0 -n 1", "logs app0 --since 1d")) {
         Pairs.compare(
             "`" + command + "` of 5,000 tasks of 300 KB, 256 MB heap",
             "11x or less",

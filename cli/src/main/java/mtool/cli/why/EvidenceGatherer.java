@@ -22,7 +22,7 @@ public final class EvidenceGatherer implements EvidenceSource {
   static final Duration PATIENCE = Duration.ofMillis(4500);
 
   /** What an agent gets on top of that, for each further task that it is asked about in turn. */
-  private static final Duration PER_TASK = Duration.ofMillis(400);
+  private static final Duration PER_TASK = Duration.ofSeconds(1);
 
   private static final int AGENTS_AT_ONCE = 24;
   private static final int MOST_PER_AGENT = 8;
@@ -51,7 +51,6 @@ public final class EvidenceGatherer implements EvidenceSource {
 
   @Override
   public void gather(Collection<Task> tasks, Consumer<Evidence> sink) {
-
     MasterSources master = new MasterSources(cluster, tasks);
     List<List<Task>> byAgent =
         tasks.stream().collect(Collectors.groupingBy(Task::agentId)).values().stream()
