@@ -34,6 +34,10 @@ public final class Main {
     System.setProperty("picocli.disable.closures", "true");
     // These are found by reflection, at a cost, and no option has their types.
     System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
+    // A write to a full pipe holds on to its carrier thread. Stdout and stderr may each take one.
+    System.setProperty(
+        "jdk.virtualThreadScheduler.parallelism",
+        String.valueOf(Math.max(3, Runtime.getRuntime().availableProcessors())));
     Map<String, String> env = usersEnvironment();
     HeadStart.begin(List.of(arguments), env);
     Terminal terminal =

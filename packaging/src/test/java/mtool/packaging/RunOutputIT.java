@@ -32,9 +32,9 @@ class RunOutputIT {
   }
 
   @ParameterizedTest
-  @CsvSource({"INT,143", "TERM,143"})
-  void signalsAreHeardWhileNobodyReadsTheOutput(String signal, int code) throws Exception {
-    String name = "blocked" + signal;
+  @CsvSource({"INT,1", "INT,2", "TERM,2"})
+  void signalsAreHeardWhileNobodyReadsTheOutput(String signal, int processors) throws Exception {
+    String name = "blocked" + signal + processors;
     ProcessBuilder builder =
         new ProcessBuilder(
                 "/usr/bin/env",
@@ -52,11 +52,16 @@ class RunOutputIT {
             .redirectError(ProcessBuilder.Redirect.DISCARD);
     builder.environment().clear();
     builder.environment().putAll(Installed.environment());
+    builder.environment().put("MTOOL_JAVA_OPTS", "-XX:ActiveProcessorCount=" + processors);
     Process client = builder.start();
-    Child.await("a full pipe", () -> client.getInputStream().available() >= 60_000);
-    Installed.shell("kill -s " + signal + " " + client.pid()).succeeded();
-    assertThat(client.waitFor(1, TimeUnit.MINUTES)).isTrue();
-    assertThat(client.exitValue()).isEqualTo(code);
+    try {
+      Child.await("a full pipe", () -> client.getInputStream().available() >= 60_000);
+      Installed.shell("kill -s " + signal + " " + client.pid()).succeeded();
+      assertThat(client.waitFor(1, TimeUnit.MINUTES)).as("left after SIG" + signal).isTrue();
+      assertThat(client.exitValue()).isEqualTo(143);
+    } finally {
+      client.destroyForcibly();
+    }
     TestCluster.shared().mtool("kill", name).succeeded();
   }
 

@@ -52,9 +52,7 @@ public final class Cli {
     code = code == Exit.OK.code ? remarks.exit().code : code;
     whenPipeCloses = code == Exit.OK.code ? whenPipeCloses : code;
     // Another thread is still writing only if the command was told to leave.
-    if (!context.terminal().isBlocked()) {
-      context.terminal().flush();
-    }
+    context.terminal().flushOwn();
     return code;
   }
 

@@ -7,13 +7,16 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import mtool.cli.failure.Unwritable;
+import org.jspecify.annotations.Nullable;
 
 /** One of stdout and stderr. Each has its own lock, so that one can block without the other. */
 final class Output {
   private final OutputStream stream;
   private final ReentrantLock lock = new ReentrantLock(true);
   volatile boolean midLine;
-  private volatile boolean buffered;
+
+  /** The thread that wrote last, or null if everything has been flushed since. */
+  private volatile @Nullable Thread writer;
 
   Output(OutputStream stream) {
     this.stream = new BufferedOutputStream(stream, 1 << 16);
@@ -23,7 +26,7 @@ final class Output {
     lock.lock();
     try {
       stream.write(bytes, from, to - from);
-      buffered = true;
+      writer = Thread.currentThread();
       midLine = to > from ? bytes[to - 1] != '\n' : midLine;
     } catch (IOException e) {
       throw new Unwritable(e);
@@ -33,17 +36,23 @@ final class Output {
   }
 
   void flush() {
-    if (!buffered) {
+    if (writer == null) {
       return;
     }
     lock.lock();
     try {
       stream.flush();
-      buffered = false;
+      writer = null;
     } catch (IOException e) {
       throw new Unwritable(e);
     } finally {
       lock.unlock();
+    }
+  }
+
+  void flushOwn() {
+    if (Thread.currentThread().equals(writer)) {
+      flush();
     }
   }
 

@@ -95,6 +95,15 @@ public final class Terminal {
     err.flush();
   }
 
+  /**
+   * Flushes only if this thread wrote last. Other threads flush for themselves, and to do it for
+   * them could mean waiting on a full pipe for good.
+   */
+  public void flushOwn() {
+    out.flushOwn();
+    err.flushOwn();
+  }
+
   /** Whether a write has been waiting for its reader for a second. */
   public boolean isBlocked(Channel channel) {
     return output(channel).staysBusy(1000);
@@ -121,9 +130,7 @@ public final class Terminal {
 
   private void aside(String text, boolean isTransient) {
     try {
-      if (!out.staysBusy(200)) {
-        out.flush();
-      }
+      out.flushOwn();
     } catch (Unwritable _) {
       // The command's own next write reports that.
     }
